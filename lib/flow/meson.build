@@ -1,2 +1,4 @@
 library_sources += files(
+  'host.c',
+  'terms.c',
 )

@@ -1,0 +1,148 @@
+#include "flow/terms.h"
+
+#define NOT_YET UINT32_MAX
+
+typedef struct removal {
+    fc_run *run;
+    const fc_host *host;
+    fc_terms *terms;
+    size_t steps;
+} removal;
+
+static void remove_edge(const removal *state, uint32_t slot)
+{
+    fc_terms *terms = state->terms;
+    terms->gone_from[slot] = terms->gone_from[state->host->across[slot]] = terms->count;
+}
+
+/* The vertex's one slot left, if that leads to another vertex; otherwise FC_EMPTY. */
+static uint32_t dangling_slot(const removal *state, uint32_t vertex)
+{
+    uint32_t last = FC_EMPTY;
+    unsigned degree = 0;
+    for (uint32_t slot = 3 * vertex; slot < 3 * vertex + 3; slot++) {
+        if (state->terms->gone_from[slot] == NOT_YET) {
+            last = slot;
+            degree++;
+        }
+    }
+    return degree == 1 && fc_is_corner(state->host->across[last]) ? last : FC_EMPTY;
+}
+
+static fourcolor_status prune_from(removal *state, uint32_t vertex)
+{
+    for (uint32_t slot; (slot = dangling_slot(state, vertex)) != FC_EMPTY;) {
+        remove_edge(state, slot);
+        vertex = fc_vertex_of(state->host->across[slot]);
+        FC_TRY(fc_poll_at(state->run, state->steps++));
+    }
+    return fc_poll_at(state->run, state->steps++);
+}
+
+static fourcolor_status remove_edges_of(removal *state, uint32_t vertex)
+{
+    fc_terms *terms = state->terms;
+    for (uint32_t slot = 3 * vertex; slot < 3 * vertex + 3; slot++) {
+        const uint32_t across = state->host->across[slot];
+        if (fc_is_corner(across) && terms->gone_from[slot] == NOT_YET) {
+            remove_edge(state, slot);
+            terms->corner[terms->count++] = slot;
+            FC_TRY(prune_from(state, vertex));
+            FC_TRY(prune_from(state, fc_vertex_of(across)));
+        }
+    }
+    return fc_poll_at(state->run, state->steps++);
+}
+
+static fourcolor_status remove_breadth_first(removal *state, uint32_t *queue, bool *queued)
+{
+    const fc_host *host = state->host;
+    uint32_t head = 0;
+    uint32_t tail = 0;
+    for (uint32_t root = 0; tail < host->vertex_count; root++) {
+        if (!queued[root]) {
+            queued[root] = true;
+            queue[tail++] = root;
+        }
+        for (; head < tail; head++) {
+            for (uint32_t slot = 3 * queue[head]; slot < 3 * queue[head] + 3; slot++) {
+                const uint32_t across = host->across[slot];
+                if (fc_is_corner(across) && !queued[fc_vertex_of(across)]) {
+                    queued[fc_vertex_of(across)] = true;
+                    queue[tail++] = fc_vertex_of(across);
+                }
+            }
+            FC_TRY(remove_edges_of(state, queue[head]));
+        }
+        FC_TRY(fc_poll_at(state->run, state->steps++));
+    }
+    return FOURCOLOR_OK;
+}
+
+/* Every slot starts filled, and the base is gathered as 2^twos * 3^threes. */
+static fourcolor_status start_terms(removal *state)
+{
+    const fc_host *host = state->host;
+    int64_t twos = -2 * (int64_t)host->edge_count;
+    int64_t threes = host->edge_count;
+    for (uint32_t v = 0; v < host->vertex_count; v++) {
+        unsigned colors = 4;
+        for (uint32_t slot = 3 * v; slot < 3 * v + 3; slot++) {
+            state->terms->gone_from[slot] = host->across[slot] == FC_EMPTY ? 0 : NOT_YET;
+            colors -= fc_is_sink(host->across[slot]);
+        }
+        twos += colors == 3 ? 0 : colors / 2;
+        threes += colors == 3;
+        FC_TRY(fc_poll_at(state->run, v));
+    }
+    state->terms->ln_base = fc_add(fourcolor__ln_scaled(fc_point(1), twos),
+                                   fc_mul(fc_point((double)threes), fourcolor__ln(fc_point(3))));
+    for (uint32_t v = 0; v < host->vertex_count; v++) {
+        FC_TRY(prune_from(state, v));
+    }
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__terms_build(fc_run *run, const fc_host *host, fc_terms *terms)
+{
+    fc_memory *memory = &run->memory;
+    *terms = (fc_terms){0};
+    terms->corner = fourcolor__allocate(memory, host->edge_count, sizeof(uint32_t));
+    terms->gone_from = fourcolor__allocate(memory, host->vertex_count, 3 * sizeof(uint32_t));
+    uint32_t *queue = fourcolor__allocate(memory, host->vertex_count, sizeof *queue);
+    bool *queued = fourcolor__allocate_zeroed(memory, host->vertex_count, sizeof *queued);
+    removal state = {run, host, terms, 0};
+    fourcolor_status status = fc_memory_failure(memory);
+    if (terms->corner && terms->gone_from && queue && queued) {
+        status = start_terms(&state);
+        if (status == FOURCOLOR_OK) {
+            status = remove_breadth_first(&state, queue, queued);
+        }
+    }
+    fourcolor__release(memory, queue);
+    fourcolor__release(memory, queued);
+    if (status != FOURCOLOR_OK) {
+        fourcolor__terms_release(run, terms);
+    }
+    return status;
+}
+
+void fourcolor__terms_release(fc_run *run, fc_terms *terms)
+{
+    fourcolor__release(&run->memory, terms->corner);
+    fourcolor__release(&run->memory, terms->gone_from);
+    *terms = (fc_terms){0};
+}
+
+fc_share fourcolor__share_of(const fc_terms *terms, uint32_t shard, uint32_t shards)
+{
+    const uint64_t count = terms->count;
+    return (fc_share){(uint32_t)(count * shard / shards), (uint32_t)(count * (shard + 1) / shards),
+                      shard == 0 ? terms->ln_base : fc_point(0)};
+}
+
+void fourcolor__narrow_to_share(fc_answer *answer, const fc_share *share, const fc_product *product)
+{
+    const fc_interval ln = fc_add(share->ln_base, fourcolor__product_ln(product));
+    fc_narrow_ln(answer, ln, fc_middle(ln));
+}
