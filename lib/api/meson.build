@@ -1,3 +1,4 @@
 library_sources += files(
+  'instance.c',
   'options.c',
 )

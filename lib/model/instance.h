@@ -2,6 +2,7 @@
 #ifndef FC_INSTANCE_H
 #define FC_INSTANCE_H
 
+#include "model/names.h"
 #include "model/rules.h"
 #include "support/memory.h"
 #include "support/message.h"
@@ -24,11 +25,20 @@ struct fourcolor_instance {
     size_t edge_count;
     fc_restriction *restrictions;
     size_t restriction_count;
+    fc_names names;
     fc_message message;
 };
 
 /* Writes a vertex's name as fourcolor_instance_vertex_name does. */
 size_t fourcolor__vertex_name(const fourcolor_instance *instance, uint32_t vertex, char *buffer,
                               size_t size);
+
+bool fourcolor__find_vertex(const fourcolor_instance *instance, fc_text name, uint32_t *vertex);
+
+/* Appends a restriction that is known to be valid. False if memory ran out. */
+bool fourcolor__add_restriction(fourcolor_instance *instance, fc_restriction restriction);
+
+/* Drops vertices, names, edges, lists and pins, and keeps the rules. */
+void fourcolor__clear_graph(fourcolor_instance *instance);
 
 #endif

@@ -1,2 +1,4 @@
 library_sources += files(
+  'instance.c',
+  'names.c',
 )

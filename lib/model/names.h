@@ -1,0 +1,36 @@
+/* The names that a file gave its vertices. All zero is a valid table: vertices go by number. */
+#ifndef FC_NAMES_H
+#define FC_NAMES_H
+
+#include "support/memory.h"
+
+/* Bytes that belong to someone else, and need not end in a 0. */
+typedef struct fc_text {
+    const char *bytes;
+    size_t length;
+} fc_text;
+
+typedef struct fc_names {
+    uint32_t count;        /* the vertices below this have a name of their own */
+    uint32_t first_number; /* the others are called by their index plus this */
+    char *bytes;
+    size_t *ends; /* by vertex, where its name ends in `bytes` */
+    struct fc_name_slot *slots;
+    size_t slot_count;
+} fc_names;
+
+/* Whether the text is the one usual spelling of a number below 10^9: "1" is, "01" is not. */
+bool fourcolor__name_is_number(fc_text name, uint32_t *number);
+
+/* `vertex` must be below names->count. */
+fc_text fourcolor__names_at(const fc_names *names, uint32_t vertex);
+
+bool fourcolor__names_find(const fc_names *names, fc_text name, uint32_t *vertex);
+
+/* Gives the next vertex a name that is not in the table yet. False if memory ran out. */
+bool fourcolor__names_add(fc_names *names, fc_memory *memory, fc_text name);
+
+/* Leaves the table all zero. */
+void fourcolor__names_release(fc_names *names, fc_memory *memory);
+
+#endif
