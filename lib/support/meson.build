@@ -3,5 +3,7 @@ library_sources += files(
   'jobs.c',
   'memory.c',
   'message.c',
+  'natural.c',
+  'natural_product.c',
   'run.c',
 )

@@ -8,9 +8,14 @@
 #include "support/interval.h"
 #include "support/run.h"
 
+/* The base is decimal, so that printing takes linear time. */
+enum { FC_LIMB_BASE = 1000000000, FC_LIMB_DIGITS = 9, FC_INLINE_LIMBS = 8 };
+
+/* It may be moved by assignment. */
 typedef struct fc_natural {
-    uint32_t *limbs;
-    size_t length; /* 0 for the number 0 */
+    uint32_t *limbs; /* least first; NULL if they stand in `few` */
+    size_t length;   /* 0 for the number 0 */
+    uint32_t few[FC_INLINE_LIMBS];
 } fc_natural;
 
 void fourcolor__natural_free(fc_run *run, fc_natural *x);
