@@ -45,3 +45,6 @@ install_headers('include/fourcolor.h')
 subdir('lib')
 subdir('pkgconfig')
 subdir('tests')
+if not meson.is_subproject()
+  subdir('bench')
+endif

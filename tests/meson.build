@@ -1,3 +1,21 @@
+# The graph generators serve the benchmark too, so they do without cmocka.
+graphs_dep = declare_dependency(
+  link_with: static_library(
+    'graphs',
+    files(
+      'support/graph_changes.c',
+      'support/graph_families.c',
+      'support/graph_random.c',
+      'support/graph_restrictions.c',
+      'support/graphs.c',
+    ),
+    dependencies: internal_dep,
+    build_by_default: false,
+  ),
+  include_directories: include_directories('.'),
+  dependencies: internal_dep,
+)
+
 cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if not cmocka.found()
   subdir_done()
@@ -11,7 +29,7 @@ test_dep = declare_dependency(
     dependencies: [internal_dep, cmocka],
   ),
   include_directories: include_directories('.'),
-  dependencies: [internal_dep, cmocka],
+  dependencies: [graphs_dep, cmocka],
 )
 
 # Each folder adds its programs: name to sources.
