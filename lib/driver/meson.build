@@ -1,2 +1,18 @@
 library_sources += files(
+  'count.c',
+  'deepen.c',
+  'marginals.c',
+  'merge.c',
+  'methods.c',
+  'outcome.c',
+  'prior.c',
+  'regular.c',
+  'schedule.c',
+  'session.c',
+  'shard.c',
+  'shard_line.c',
+  'shortfall.c',
+  'tolerance.c',
+  'total.c',
+  'value.c',
 )

@@ -1,4 +1,5 @@
 library_sources += files(
+  'decimal.c',
   'interval.c',
   'jobs.c',
   'memory.c',

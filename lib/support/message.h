@@ -12,6 +12,8 @@ typedef struct fc_message {
 __attribute__((format(printf, 3, 4))) fourcolor_status
 fourcolor__say(fc_message *message, fourcolor_status status, const char *format, ...);
 
+const char *fourcolor__status_text(fourcolor_status status);
+
 /* Returns from the calling function with any status but FOURCOLOR_OK. */
 #define FC_TRY(call)                                                                               \
     do {                                                                                           \

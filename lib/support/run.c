@@ -1,6 +1,7 @@
 #include "support/run.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 static const double REPORT_PAUSE = 0.02;
@@ -43,4 +44,16 @@ fourcolor_status fourcolor__poll(fc_run *run)
         }
     }
     return (fourcolor_status)run->stop;
+}
+
+fourcolor_status fourcolor__fill(fc_run *run, void *block, unsigned char byte, size_t bytes)
+{
+    enum { STRETCH = 4 << 20 };
+    char *next = block;
+    for (; bytes > STRETCH; bytes -= STRETCH, next += STRETCH) {
+        memset(next, byte, STRETCH);
+        FC_TRY(fourcolor__poll(run));
+    }
+    memset(next, byte, bytes);
+    return FOURCOLOR_OK;
 }

@@ -3,6 +3,7 @@
 #define FC_RUN_H
 
 #include "support/memory.h"
+#include "support/message.h"
 
 #include <pthread.h>
 
@@ -44,5 +45,8 @@ static inline fourcolor_status fc_poll_at(fc_run *run, size_t step)
 {
     return step % 16384 == 16383 ? fourcolor__poll(run) : FOURCOLOR_OK;
 }
+
+/* memset with polls, for blocks that grow with the input. */
+fourcolor_status fourcolor__fill(fc_run *run, void *block, unsigned char byte, size_t bytes);
 
 #endif

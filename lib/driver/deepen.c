@@ -1,0 +1,296 @@
+#include "driver/deepen.h"
+
+#include "driver/methods.h"
+#include "driver/prior.h"
+
+/* A job forecast to take longer gets cheap passes first, so that a stop finds a good interval. */
+static const double LONG_WORK = 6;
+static const double WARM_UP_SHARE = 1.0 / 40;
+static const double FIRST_CAPPED_WORK = 0.25;
+static const double CAPPED_GROWTH = 8;
+/* What approximate methods aim at while an exact count is wanted. */
+static const double STOPGAP_WIDTH = 2e-3;
+enum { MOST_STALLS = 4 };
+
+typedef struct candidate {
+    const fc_method *method;
+    void *state;
+    bool is_open, is_dropped;
+    unsigned stalls;
+    fc_plan plan;
+} candidate;
+
+typedef struct deepening {
+    const fc_demand *demand;
+    fc_part *part;
+    fc_shortfall *shortfall;
+    fc_task task;
+    candidate candidates[FC_MOST_METHODS];
+    unsigned count;
+    double width, spent;
+    bool is_finished;
+} deepening;
+
+static bool is_relative(const fc_settings *settings)
+{
+    return settings->tolerance.kind == FOURCOLOR_RELATIVE_EPS;
+}
+
+double fourcolor__part_width(const fc_part *part, const fc_settings *settings)
+{
+    double widest = part->target_count == 0 ? fc_width(part->answer.ln) : 0;
+    for (size_t i = 0; i < (size_t)part->target_count * part->problem->rules->states; i++) {
+        const fc_interval probability = part->answer.probability[i];
+        double width = fc_width(probability);
+        if (width > 0 && is_relative(settings)) {
+            width = probability.lo > 0 ? width / probability.lo : INFINITY;
+        }
+        widest = fc_max(widest, width);
+    }
+    return widest;
+}
+
+static bool is_allowed(const fc_settings *settings, const fc_method *method)
+{
+    return settings->only_method
+               ? settings->only_method == method
+               : settings->method == FOURCOLOR_AUTO || settings->method == method->name;
+}
+
+/* The exact method stands last, and stands in for a forced method that does not apply. */
+static fourcolor_status list_candidates(deepening *work)
+{
+    const fc_settings *settings = work->demand->settings;
+    const fc_problem *problem = work->task.problem;
+    FC_TRY(fourcolor__find_tight_vertex(work->task.run, problem, &work->shortfall->tight_vertex));
+    const bool in_class = work->shortfall->tight_vertex == problem->vertex_count;
+    const char *refusal = NULL;
+    for (const fc_method *const *method = fourcolor__methods; in_class && *method; method++) {
+        if (!(*method)->is_exact && is_allowed(settings, *method)) {
+            refusal = (*method)->refusal(&work->task);
+            if (!refusal) {
+                work->candidates[work->count++] = (candidate){.method = *method};
+            }
+        }
+    }
+    const bool none_applies = work->count == 0;
+    work->shortfall->obstacle = none_applies ? refusal : NULL;
+    for (const fc_method *const *method = fourcolor__methods; *method; method++) {
+        if ((*method)->is_exact && (none_applies || is_allowed(settings, *method)) &&
+            !(*method)->refusal(&work->task)) {
+            work->candidates[work->count++] = (candidate){.method = *method};
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+static void drop(candidate *one)
+{
+    if (one->is_open) {
+        one->method->close(one->state);
+    }
+    one->is_open = false;
+    one->is_dropped = true;
+}
+
+/* The memory limit rules out one method, not the run. */
+static fourcolor_status survive_memory_limit(deepening *work, candidate *one,
+                                             fourcolor_status status)
+{
+    if (status != FOURCOLOR_MEMORY_LIMIT) {
+        return status;
+    }
+    drop(one);
+    work->shortfall->bytes = 0;
+    return FOURCOLOR_OK;
+}
+
+/* Leaves a plan with no pass if the candidate has none that may be used. */
+static fourcolor_status ask(deepening *work, candidate *one, double pass_work, double rival_work)
+{
+    const fc_plan nothing = {.work = INFINITY};
+    const bool is_stopgap = work->demand->width == 0 && !one->method->is_exact;
+    const fc_goal goal = {is_stopgap ? STOPGAP_WIDTH : work->demand->width,
+                          is_relative(work->demand->settings) && work->part->target_count > 0,
+                          pass_work, rival_work};
+    one->plan = nothing;
+    if (one->is_dropped || (is_stopgap && (isinf(pass_work) || work->width <= goal.width))) {
+        return FOURCOLOR_OK;
+    }
+    fourcolor_status status = FOURCOLOR_OK;
+    if (!one->is_open) {
+        status = one->method->open(&work->task, &one->state);
+        one->is_open = status == FOURCOLOR_OK;
+    }
+    if (status == FOURCOLOR_OK) {
+        status = one->method->plan(one->state, &goal, &work->part->answer, &one->plan);
+    }
+    const uint64_t split = one->plan.split;
+    const bool splits_otherwise = split == 0 || (work->part->split && split != work->part->split);
+    if (status != FOURCOLOR_OK || (work->part->is_shared && splits_otherwise)) {
+        one->plan = nothing;
+    }
+    return survive_memory_limit(work, one, status);
+}
+
+/* From here on the answer is a share of Z, split as this candidate splits it. */
+static void commit_to_split(fc_part *part, const candidate *one)
+{
+    if (part->is_shared && part->split == 0) {
+        part->split = one->plan.split;
+        part->is_summed = one->method->is_exact;
+    }
+}
+
+static fourcolor_status run_pass(deepening *work, candidate *one, double forecast)
+{
+    fc_part *part = work->part;
+    const fc_demand *demand = work->demand;
+    commit_to_split(part, one);
+    if (demand->before_pass) {
+        demand->before_pass(demand->context, forecast);
+    }
+    const fourcolor_status status = one->method->pass(one->state, &part->answer);
+    const double before = work->width;
+    work->width = fourcolor__part_width(part, demand->settings);
+    work->spent += one->plan.pass_work;
+    if (status == FOURCOLOR_OK || work->width < before) {
+        part->method = one->method->name;
+    }
+    if (status == FOURCOLOR_OK) {
+        part->is_tight = one->method->is_exact;
+        work->is_finished = part->is_tight || work->task.depth >= 0;
+        one->stalls = work->width < 0.98 * before ? 0 : one->stalls + 1;
+        if (one->stalls >= MOST_STALLS) {
+            drop(one);
+        }
+    }
+    return survive_memory_limit(work, one, status);
+}
+
+/* The candidate that reaches the width soonest, or NULL if none can. */
+static fourcolor_status find_cheapest(deepening *work, candidate **cheapest)
+{
+    fc_shortfall *shortfall = work->shortfall;
+    shortfall->work = INFINITY;
+    *cheapest = NULL;
+    for (candidate *one = work->candidates; one < work->candidates + work->count; one++) {
+        FC_TRY(ask(work, one, INFINITY, shortfall->work));
+        const fc_plan *plan = &one->plan;
+        if (plan->pass_work > 0 && plan->work < shortfall->work) {
+            shortfall->work = plan->work;
+            *cheapest = one;
+        }
+        if (isinf(plan->work) &&
+            plan->bytes > (double)fourcolor__memory_left(&work->task.run->memory)) {
+            shortfall->bytes = fc_min(shortfall->bytes, plan->bytes);
+        }
+        if (plan->obstacle && (!one->method->is_exact || !shortfall->obstacle)) {
+            shortfall->obstacle = plan->obstacle;
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+/* Runs the pass that narrows most within `allowance`, growing by steps, if there is one. */
+static fourcolor_status try_capped_pass(deepening *work, double allowance, bool *ran)
+{
+    double cap = fc_max(FIRST_CAPPED_WORK, CAPPED_GROWTH * work->spent);
+    candidate *best = NULL;
+    for (bool last = allowance <= 0; !best && !last; cap *= CAPPED_GROWTH) {
+        last = 2 * cap >= allowance;
+        cap = last ? allowance : cap;
+        double width = 0.9 * work->width;
+        for (candidate *one = work->candidates; one < work->candidates + work->count; one++) {
+            if (one->method->is_exact) {
+                continue;
+            }
+            FC_TRY(ask(work, one, cap, INFINITY));
+            const fc_plan *plan = &one->plan;
+            if (plan->pass_work > 0 && plan->pass_work <= 2 * cap && plan->pass_width < width) {
+                width = plan->pass_width;
+                best = one;
+            }
+        }
+    }
+    *ran = best != NULL;
+    return best ? run_pass(work, best, work->shortfall->work / work->task.shards) : FOURCOLOR_OK;
+}
+
+/* One more pass, or the reason why there is none. */
+static fourcolor_status advance(deepening *work)
+{
+    const fc_demand *demand = work->demand;
+    const fc_run *run = work->task.run;
+    candidate *cheapest;
+    FC_TRY(find_cheapest(work, &cheapest));
+    const double needed = work->shortfall->work / work->task.shards;
+    const bool is_timed = isfinite(demand->deadline);
+    const double affordable =
+        is_timed ? (demand->deadline - fourcolor__seconds_now()) * run->threads : demand->most_work;
+    if (cheapest && (is_timed || needed <= affordable)) {
+        commit_to_split(work->part, cheapest);
+    }
+    double allowance = 0;
+    if (needed > affordable) {
+        allowance = is_timed ? 0.6 * affordable : demand->spare_work - work->spent;
+    } else if (needed > LONG_WORK && work->spent < WARM_UP_SHARE * needed / 4) {
+        allowance = WARM_UP_SHARE * needed;
+    }
+    if (allowance > 0 && work->task.depth < 0) {
+        bool ran = false;
+        FC_TRY(try_capped_pass(work, allowance, &ran));
+        if (ran) {
+            return FOURCOLOR_OK;
+        }
+        FC_TRY(find_cheapest(work, &cheapest));
+    }
+    /* Under a time limit a forecast that is a little over may well be wrong. */
+    if (!cheapest || needed > (is_timed ? 4 : 1) * affordable) {
+        return FOURCOLOR_OUT_OF_REACH;
+    }
+    return run_pass(work, cheapest, needed);
+}
+
+static fourcolor_status deepen(deepening *work)
+{
+    const fc_demand *demand = work->demand;
+    FC_TRY(list_candidates(work));
+    candidate *last = &work->candidates[work->count > 0 ? work->count - 1 : 0];
+    if (work->count > 0 && last->method->is_exact && work->part->split == 0) {
+        FC_TRY(ask(work, last, INFINITY, demand->trivial_work));
+        if (last->plan.pass_work > 0 && last->plan.work <= demand->trivial_work) {
+            FC_TRY(run_pass(work, last, last->plan.work));
+        }
+    }
+    /* A fixed depth asks for its estimate, however narrow the interval already is. */
+    while (!work->is_finished && (work->task.depth >= 0 || demand->width == 0 ||
+                                  !(work->width <= demand->width / work->task.shards))) {
+        FC_TRY(fourcolor__poll(work->task.run));
+        FC_TRY(advance(work));
+    }
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__deepen(fc_run *run, const fc_demand *demand, fc_part *part,
+                                   fc_shortfall *shortfall)
+{
+    const fc_settings *settings = demand->settings;
+    const bool follows_paper = settings->method == FOURCOLOR_DECAY && part->target_count == 0 &&
+                               settings->tolerance.kind != FOURCOLOR_LN_EPS;
+    deepening work = {
+        .demand = demand,
+        .part = part,
+        .shortfall = shortfall,
+        .task = {run, part->problem, part->first_target, part->target_count, settings->depth,
+                 part->is_shared ? settings->shard : 0, part->is_shared ? settings->shards : 1,
+                 follows_paper ? settings->tolerance.eps : 0},
+        .width = fourcolor__part_width(part, settings),
+    };
+    *shortfall = (fc_shortfall){INFINITY, INFINITY, NULL, part->problem->vertex_count};
+    const fourcolor_status status = deepen(&work);
+    for (unsigned i = 0; i < work.count; i++) {
+        drop(&work.candidates[i]);
+    }
+    return status;
+}
