@@ -136,9 +136,8 @@ void fourcolor__terms_release(fc_run *run, fc_terms *terms)
 
 fc_share fourcolor__share_of(const fc_terms *terms, uint32_t shard, uint32_t shards)
 {
-    const uint64_t count = terms->count;
-    return (fc_share){(uint32_t)(count * shard / shards), (uint32_t)(count * (shard + 1) / shards),
-                      shard == 0 ? terms->ln_base : fc_point(0)};
+    const uint32_t count = (terms->count + shards - 1 - shard) / shards;
+    return (fc_share){shard, shards, count, shard == 0 ? terms->ln_base : fc_point(0)};
 }
 
 void fourcolor__narrow_to_share(fc_answer *answer, const fc_share *share, const fc_product *product)

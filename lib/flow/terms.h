@@ -28,11 +28,19 @@ fourcolor_status fourcolor__terms_build(fc_run *run, const fc_host *host, fc_ter
 /* Accepts terms whose build failed. */
 void fourcolor__terms_release(fc_run *run, fc_terms *terms);
 
-/* A shard's share of Z is the product over terms `first` up to `end`; shard 0 also has the base. */
+/*
+ * A shard's share of Z is the product over `count` terms, and shard 0 also has the base. Terms are
+ * dealt out in turn, since the early ones are much the hardest.
+ */
 typedef struct fc_share {
-    uint32_t first, end;
+    uint32_t first, stride, count;
     fc_interval ln_base;
 } fc_share;
+
+static inline uint32_t fc_share_term(const fc_share *share, uint32_t index)
+{
+    return share->first + index * share->stride;
+}
 
 fc_share fourcolor__share_of(const fc_terms *terms, uint32_t shard, uint32_t shards);
 
