@@ -2,6 +2,7 @@ library_sources += files(
   'instance.c',
   'merger.c',
   'options.c',
+  'reader.c',
   'result.c',
   'solve.c',
 )

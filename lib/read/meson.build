@@ -1,2 +1,17 @@
 library_sources += files(
+  'adjacency.c',
+  'columns.c',
+  'detect.c',
+  'dimacs.c',
+  'draft.c',
+  'edge_doubts.c',
+  'edge_list.c',
+  'fields.c',
+  'foreign.c',
+  'graph6.c',
+  'input.c',
+  'lists.c',
+  'matrix.c',
+  'matrix_market.c',
+  'planar_code.c',
 )

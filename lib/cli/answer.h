@@ -1,0 +1,33 @@
+/* Answers on standard output, in each style. */
+#ifndef CLI_ANSWER_H
+#define CLI_ANSWER_H
+
+#include "request.h"
+
+typedef struct answer {
+    size_t graph;       /* its place in the input, from 1 */
+    const char *format; /* NULL for a merged count */
+    const fourcolor_instance *instance;
+    const fourcolor_result *result;
+    size_t first_vertex, vertex_count; /* of marginals */
+    bool is_first;                     /* so a table's header is due */
+} answer;
+
+void print_count(const request *asked, const answer *found);
+void print_limit(const request *asked, const fourcolor_result *result);
+
+/* False if memory ran out. */
+bool print_marginals(const request *asked, const answer *found);
+
+/* "4-colourings", or "10 vertices, 15 edges (graph6), method exact". */
+void print_model(const request *asked);
+void print_graph(const answer *found);
+
+/* Flushes. False, from then on, once a write has failed. */
+bool flush_output(void);
+bool output_is_sound(void);
+
+/* Flushes, and turns a failed write into a message and a status. */
+exit_status finish_output(exit_status status);
+
+#endif

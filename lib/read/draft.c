@@ -1,0 +1,185 @@
+#include "read/draft.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { FIRST_EDGES = 32, RADIX_BITS = 8, RADIX = 1 << RADIX_BITS };
+
+fourcolor_status fourcolor__draft_vertices(fc_draft *draft, uint64_t count)
+{
+    if (count > FOURCOLOR_MAX_VERTICES) {
+        return fourcolor__report(draft->input, FOURCOLOR_TOO_LARGE, draft->input->place.line,
+                                 "too many vertices: the limit is %d", FOURCOLOR_MAX_VERTICES);
+    }
+    draft->vertex_count = (uint32_t)count;
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__check_edge_count(fc_draft *draft, uint64_t count)
+{
+    if (count > FOURCOLOR_MAX_EDGES) {
+        return fourcolor__report(draft->input, FOURCOLOR_TOO_LARGE, draft->input->place.line,
+                                 "too many edges: the limit is %d", FOURCOLOR_MAX_EDGES);
+    }
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__draft_edge(fc_draft *draft, uint32_t u, uint32_t v)
+{
+    FC_TRY(fourcolor__check_edge_count(draft, draft->edge_count + 1));
+    if (draft->edge_count == draft->edge_room) {
+        const size_t room = draft->edge_room > 0 ? 2 * draft->edge_room : FIRST_EDGES;
+        fc_edge *edges = fourcolor__reserve(draft->memory, draft->edges, room, sizeof *edges);
+        if (!edges) {
+            return FOURCOLOR_NO_MEMORY;
+        }
+        draft->edges = edges;
+        draft->edge_room = room;
+    }
+    draft->edges[draft->edge_count++] = (fc_edge){u, v};
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__draft_name(fc_draft *draft, fc_text name, uint32_t *vertex)
+{
+    if (fourcolor__names_find(&draft->names, name, vertex)) {
+        return FOURCOLOR_OK;
+    }
+    *vertex = draft->vertex_count;
+    if (name.length == 0) {
+        return FC_REFUSE(draft->input, "a vertex name is empty; fill it in or delete the line");
+    }
+    FC_TRY(fourcolor__draft_vertices(draft, (uint64_t)*vertex + 1));
+    return fourcolor__names_add(&draft->names, draft->memory, name) ? FOURCOLOR_OK
+                                                                    : FOURCOLOR_NO_MEMORY;
+}
+
+fourcolor_status fourcolor__draft_number(fc_draft *draft, fc_text field, uint32_t *vertex)
+{
+    const fc_decimal number = fourcolor__parse_decimal(field);
+    *vertex = (uint32_t)(number.value - 1);
+    if (!number.whole || number.zero || number.value > draft->vertex_count) {
+        return FC_REFUSE(draft->input,
+                         "%s is not a vertex: the header numbers them from 1 to %" PRIu32 "; %s",
+                         fourcolor__quote(field).text, draft->vertex_count,
+                         number.zero ? "add 1 to every vertex" : "correct the line or the header");
+    }
+    return FOURCOLOR_OK;
+}
+
+static size_t digit_of(fc_edge edge, bool of_larger_end, unsigned shift)
+{
+    return ((edge.u > edge.v) == of_larger_end ? edge.u : edge.v) >> shift & (RADIX - 1);
+}
+
+static void sort_by_digit(const fc_edge *from, fc_edge *to, size_t count, bool of_larger_end,
+                          unsigned shift)
+{
+    size_t starts[RADIX + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        starts[digit_of(from[i], of_larger_end, shift) + 1]++;
+    }
+    for (size_t digit = 0; digit < RADIX; digit++) {
+        starts[digit + 1] += starts[digit];
+    }
+    for (size_t i = 0; i < count; i++) {
+        to[starts[digit_of(from[i], of_larger_end, shift)]++] = from[i];
+    }
+}
+
+fourcolor_status fourcolor__sort_edges(fc_draft *draft)
+{
+    fc_edge *spare = fourcolor__allocate(draft->memory, draft->edge_count, sizeof *spare);
+    if (!spare) {
+        return FOURCOLOR_NO_MEMORY;
+    }
+    /* Stable passes over every digit of both ends, in any fixed order, bring equal edges together.
+     */
+    for (unsigned shift = 0; (uint64_t)draft->vertex_count >> shift > 0; shift += RADIX_BITS) {
+        sort_by_digit(draft->edges, spare, draft->edge_count, true, shift);
+        sort_by_digit(spare, draft->edges, draft->edge_count, false, shift);
+    }
+    fourcolor__release(draft->memory, spare);
+    return FOURCOLOR_OK;
+}
+
+static fc_quoted quoted_name(const fc_draft *draft, uint32_t vertex)
+{
+    if (vertex < draft->names.count) {
+        return fourcolor__quote(fourcolor__names_at(&draft->names, vertex));
+    }
+    fc_quoted number;
+    (void)snprintf(number.text, sizeof number.text, "%" PRIu32, vertex + draft->names.first_number);
+    return number;
+}
+
+fourcolor_status fourcolor__merge_repeats(fc_draft *draft, fc_one_way *one_way)
+{
+    FC_TRY(fourcolor__sort_edges(draft));
+    size_t kept = 0;
+    for (size_t i = 0; i < draft->edge_count;) {
+        const fc_edge edge = draft->edges[i];
+        bool both_ways = false;
+        for (; i < draft->edge_count && fc_same_edge(draft->edges[i], edge); i++) {
+            both_ways |= draft->edges[i].u == edge.v;
+        }
+        if (!both_ways && one_way && !one_way->found) {
+            *one_way = (fc_one_way){true, quoted_name(draft, edge.u), quoted_name(draft, edge.v)};
+        }
+        draft->edges[kept++] = edge;
+    }
+    draft->edge_count = kept;
+    return FOURCOLOR_OK;
+}
+
+static uint32_t number_of(const fc_names *names, uint32_t vertex)
+{
+    uint32_t number;
+    return fourcolor__name_is_number(fourcolor__names_at(names, vertex), &number) ? number
+                                                                                  : UINT32_MAX;
+}
+
+void fourcolor__settle_names(fc_draft *draft, uint32_t stated)
+{
+    fc_names *names = &draft->names;
+    draft->vertex_count = stated > names->count ? stated : names->count;
+    bool all_numbers = true;
+    uint32_t first = names->count > 0;
+    uint32_t past_largest = 0;
+    for (uint32_t vertex = 0; vertex < names->count; vertex++) {
+        const uint32_t number = number_of(names, vertex);
+        all_numbers &= number != UINT32_MAX;
+        first &= number != 0;
+        past_largest = number + 1 > past_largest ? number + 1 : past_largest;
+    }
+    if (!all_numbers || past_largest > first + draft->vertex_count) {
+        /* The added vertices take numbers that no name has. */
+        names->first_number = past_largest > names->count ? past_largest - names->count : 0;
+        return;
+    }
+    /* The table is about to go, so each name's end can give way to its vertex's new place. */
+    for (uint32_t vertex = names->count; vertex-- > 0;) {
+        names->ends[vertex] = number_of(names, vertex) - first;
+    }
+    for (size_t i = 0; i < draft->edge_count; i++) {
+        fc_edge *edge = &draft->edges[i];
+        *edge = (fc_edge){(uint32_t)names->ends[edge->u], (uint32_t)names->ends[edge->v]};
+    }
+    fourcolor__names_release(names, draft->memory);
+    names->first_number = first;
+}
+
+void fourcolor__draft_commit(fc_draft *draft, fourcolor_instance *instance)
+{
+    fourcolor__clear_graph(instance);
+    instance->vertex_count = draft->vertex_count;
+    instance->edges = draft->edges;
+    instance->edge_count = draft->edge_count;
+    instance->names = draft->names;
+}
+
+void fourcolor__draft_discard(fc_draft *draft)
+{
+    fourcolor__release(draft->memory, draft->edges);
+    fourcolor__names_release(&draft->names, draft->memory);
+}
