@@ -1,1 +1,11 @@
-executable('generate', 'generate.c', dependencies: graphs_dep)
+foreach program : ['generate', 'measure', 'call']
+  executable(program, program + '.c', dependencies: graphs_dep)
+endforeach
+
+# The baseline is built for the processor at hand, as its users would build it.
+executable(
+  'glauber',
+  'glauber.c',
+  c_args: cc.get_supported_arguments('-march=native', '-ffp-contract=fast'),
+  dependencies: graphs_dep,
+)

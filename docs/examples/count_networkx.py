@@ -1,6 +1,5 @@
 """Counts the 4-colourings of a networkx graph, through ctypes."""
 
-from contextlib import ExitStack
 from ctypes import CDLL, c_char_p, c_double, c_size_t, c_void_p
 
 import networkx
@@ -28,11 +27,9 @@ library.fourcolor_count.argtypes = [c_void_p, c_void_p, c_void_p]
 def count_colorings(graph: networkx.Graph) -> tuple[str, float, float]:
     """Returns the count as text, and bounds on its natural logarithm."""
     number = {vertex: index for index, vertex in enumerate(graph)}
-    with ExitStack() as handles:
-        instance = library.fourcolor_instance_new(None)
-        handles.callback(library.fourcolor_instance_free, instance)
-        result = library.fourcolor_result_new(None)
-        handles.callback(library.fourcolor_result_free, result)
+    instance = library.fourcolor_instance_new(None)
+    result = library.fourcolor_result_new(None)
+    try:
         if not instance or not result:
             raise MemoryError
 
@@ -48,6 +45,9 @@ def count_colorings(graph: networkx.Graph) -> tuple[str, float, float]:
             library.fourcolor_result_ln_lower(result),
             library.fourcolor_result_ln_upper(result),
         )
+    finally:
+        library.fourcolor_result_free(result)
+        library.fourcolor_instance_free(instance)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ static void repair(uint32_t *twin, uint32_t darts, uint32_t degree, uint32_t sid
     uint32_t side_size = darts / sides;
     while (is_loop_or_repeat(twin, degree, dart)) {
         dart = draw_below(state, 2) ? dart : twin[dart];
-        uint32_t other = dart / side_size * side_size + draw_below(state, side_size);
+        uint32_t other = (dart < side_size ? 0 : side_size) + draw_below(state, side_size);
         uint32_t mine = twin[dart];
         uint32_t theirs = twin[other];
         if (other == dart || other == mine) {
