@@ -34,7 +34,7 @@ test_dep = declare_dependency(
 
 # Each folder adds its programs: name to sources.
 unit_tests = {}
-foreach room : ['core', 'exact', 'flow', 'decay', 'read', 'cli']
+foreach room : ['core', 'exact', 'flow', 'decay', 'read', 'cli', 'fuzz']
   subdir(room)
 endforeach
 
