@@ -1,0 +1,3 @@
+foreach name : ['enclosure']
+  unit_tests += {'decay-' + name: files(name + '.c', 'solve.c')}
+endforeach

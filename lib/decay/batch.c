@@ -1,0 +1,134 @@
+#include "decay/batch.h"
+
+#include "support/jobs.h"
+
+/* Less work is not worth waking a thread for. */
+static const double SHARED_WORK = 3e-4;
+/* Stands for an infinite width, as no finite one is greater. */
+static const double WIDEST = 1e4;
+
+typedef struct crew {
+    const fc_engine *engine;
+    const fc_batch *batch;
+    char *scratch;
+    size_t bytes;
+    bool has_started[FOURCOLOR_MAX_THREADS];
+} crew;
+
+static double width_of_marginals(const fc_engine *engine, const fc_interval *probability)
+{
+    double widest = 0;
+    for (unsigned state = 0; state < engine->task->problem->rules->states; state++) {
+        double width = fc_width(probability[state]);
+        if (engine->is_relative && width > 0) {
+            width = probability[state].lo > 0 ? log1p(width / probability[state].lo) : WIDEST;
+        }
+        widest = fc_max(widest, width);
+    }
+    return widest;
+}
+
+void fourcolor__add_tally(fc_tally *sum, const fc_tally *part)
+{
+    sum->ln = fc_add(sum->ln, part->ln);
+    sum->ln_estimate += part->ln_estimate;
+    sum->work += part->work;
+    sum->width += part->width;
+    if (part->widest >= sum->widest && part->queries > 0) {
+        sum->widest = part->widest;
+        sum->widest_vertex = part->widest_vertex;
+    }
+    sum->queries += part->queries;
+    sum->unmet += part->unmet;
+}
+
+static fourcolor_status ask_marginals(const crew *team, void *scratch, fc_query query,
+                                      fc_tally *tally)
+{
+    const fc_engine *engine = team->engine;
+    const unsigned states = engine->task->problem->rules->states;
+    const size_t index = (size_t)(query.vertex - engine->task->first_target) * states;
+    fc_answer *answer = team->batch->answer;
+    if (answer && width_of_marginals(engine, answer->probability + index) <= team->batch->goal) {
+        tally->queries = 0;
+        return FOURCOLOR_OK;
+    }
+    fc_interval probability[FOURCOLOR_MAX_COLORS];
+    double estimate[FOURCOLOR_MAX_COLORS];
+    query.probability = probability;
+    query.estimate = estimate;
+    FC_TRY(engine->recursion->evaluate(scratch, &query));
+    for (unsigned state = 0; answer && state < states; state++) {
+        fc_narrow_probability(answer, index + state, probability[state], estimate[state]);
+    }
+    tally->work = query.work;
+    tally->width = width_of_marginals(engine, probability);
+    tally->unmet = tally->width > team->batch->goal;
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status ask_term(const crew *team, void *scratch, fc_query query, fc_tally *tally)
+{
+    query.floor = query.vertex;
+    FC_TRY(team->engine->recursion->evaluate(scratch, &query));
+    tally->ln = query.ln;
+    tally->ln_estimate = query.ln_estimate;
+    tally->work = query.work;
+    tally->width = fc_width(query.ln);
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status run_block(void *context, size_t index, unsigned worker)
+{
+    crew *team = context;
+    const fc_engine *engine = team->engine;
+    fc_block *block = &team->batch->blocks[index];
+    if (block->wanted <= block->depth) {
+        return FOURCOLOR_OK;
+    }
+    void *scratch = team->scratch + worker * team->bytes;
+    if (!team->has_started[worker]) {
+        FC_TRY(engine->recursion->start(engine->model, scratch));
+        team->has_started[worker] = true;
+    }
+    fc_tally sum = {0};
+    for (uint32_t i = 0; i < block->count; i++) {
+        FC_TRY(i % 16 == 15 ? fourcolor__poll(engine->task->run) : FOURCOLOR_OK);
+        const fc_query query = {.vertex = block->first + i * block->stride,
+                                .depth = block->wanted,
+                                .allowance = team->batch->allowance};
+        fc_tally one = {.queries = 1, .widest_vertex = query.vertex};
+        const fourcolor_status status = engine->task->target_count > 0
+                                            ? ask_marginals(team, scratch, query, &one)
+                                            : ask_term(team, scratch, query, &one);
+        if (status == FOURCOLOR_OUT_OF_REACH) {
+            block->is_cut_off = true;
+            block->tally = (fc_tally){.work = query.allowance};
+            return FOURCOLOR_OK;
+        }
+        FC_TRY(status);
+        one.work += FC_QUERY_WORK * one.queries;
+        one.width = one.widest = fc_min(one.width, WIDEST);
+        fourcolor__add_tally(&sum, &one);
+    }
+    block->tally = sum;
+    block->depth = block->wanted;
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__run_batch(const fc_engine *engine, const fc_batch *batch)
+{
+    fc_run *run = engine->task->run;
+    crew team = {engine, batch, NULL, engine->recursion->fit(engine->model, &batch->load), {0}};
+    unsigned workers =
+        batch->load.total_work < SHARED_WORK ? 1 : fourcolor__workers(run, team.bytes);
+    workers = workers > batch->block_count && batch->block_count > 0 ? batch->block_count : workers;
+    team.scratch = fourcolor__allocate(&run->memory, workers, team.bytes);
+    if (!team.scratch) {
+        return fc_memory_failure(&run->memory);
+    }
+    const fourcolor_status status =
+        fourcolor__run_jobs(run, workers, batch->block_count, run_block, &team);
+    fourcolor__release(&run->memory, team.scratch);
+    return status;
+}

@@ -1,0 +1,116 @@
+#include "decay/order.h"
+
+#include "decay/recursion.h"
+
+static const uint32_t NONE = UINT32_MAX;
+
+/* Each vertex waits on the stack of a degree that it once had, and moves down when it is met. */
+typedef struct ranking {
+    uint32_t *degree, *top;
+    uint32_t *next; /* on its stack; once it is deleted, its new label */
+    uint32_t *order;
+} ranking;
+
+static void push(ranking *ranks, uint32_t vertex)
+{
+    uint32_t *top = &ranks->top[ranks->degree[vertex]];
+    ranks->next[vertex] = *top;
+    *top = vertex;
+}
+
+/* Always deletes a vertex of the greatest degree left. */
+static fourcolor_status rank(fc_run *run, const fc_problem *problem, ranking *ranks)
+{
+    FC_TRY(fourcolor__fill(run, ranks->top, 0xff, (problem->max_degree + 1) * sizeof(uint32_t)));
+    size_t steps = 0;
+    for (uint32_t v = problem->vertex_count; v-- > 0;) {
+        FC_TRY(fc_poll_at(run, steps++));
+        ranks->degree[v] = fc_degree(problem, v);
+        push(ranks, v);
+    }
+    uint32_t degree = problem->max_degree;
+    for (uint32_t deleted = 0; deleted < problem->vertex_count;) {
+        FC_TRY(fc_poll_at(run, steps++));
+        const uint32_t v = ranks->top[degree];
+        if (v == NONE) {
+            degree--;
+            continue;
+        }
+        ranks->top[degree] = ranks->next[v];
+        if (ranks->degree[v] < degree) {
+            push(ranks, v);
+            continue;
+        }
+        ranks->next[v] = deleted;
+        ranks->order[deleted++] = v;
+        for (uint32_t edge = problem->first[v]; edge < problem->first[v + 1]; edge++) {
+            FC_TRY(fc_poll_at(run, steps++));
+            ranks->degree[problem->neighbors[edge]]--;
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status relabel(fc_run *run, const fc_problem *problem, const ranking *ranks,
+                                fc_problem **relabelled)
+{
+    const uint32_t count = problem->vertex_count;
+    size_t bytes = 0;
+    fc_carve(&bytes, 1, sizeof(fc_problem));
+    const size_t first_at = fc_carve(&bytes, count + 1, sizeof(uint32_t));
+    const size_t neighbors_at = fc_carve(&bytes, problem->first[count], sizeof(uint32_t));
+    const size_t lists_at = fc_carve(&bytes, problem->lists ? count : 0, sizeof(fc_states));
+    fc_problem *copy = fourcolor__allocate(&run->memory, bytes, 1);
+    *relabelled = copy;
+    if (!copy) {
+        return fc_memory_failure(&run->memory);
+    }
+    uint32_t *first = fc_part_at(copy, first_at);
+    uint32_t *neighbors = fc_part_at(copy, neighbors_at);
+    fc_states *lists = problem->lists ? fc_part_at(copy, lists_at) : NULL;
+    *copy = *problem;
+    copy->first = first;
+    copy->neighbors = neighbors;
+    copy->lists = lists;
+    copy->origin = NULL;
+    uint32_t filled = 0;
+    for (uint32_t label = 0; label < count; label++) {
+        const uint32_t v = ranks->order[label];
+        first[label] = filled;
+        for (uint32_t edge = problem->first[v]; edge < problem->first[v + 1]; edge++) {
+            FC_TRY(fc_poll_at(run, filled));
+            neighbors[filled++] = ranks->next[problem->neighbors[edge]];
+        }
+        if (lists) {
+            lists[label] = problem->lists[v];
+        }
+    }
+    first[count] = filled;
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__thinning_order(fc_run *run, const fc_problem *problem,
+                                           fc_problem **relabelled)
+{
+    const size_t count = problem->vertex_count;
+    *relabelled = NULL;
+    uint32_t *words =
+        fourcolor__allocate(&run->memory, 3 * count + problem->max_degree + 1, sizeof *words);
+    if (!words) {
+        return fc_memory_failure(&run->memory);
+    }
+    ranking ranks = {.degree = words,
+                     .next = words + count,
+                     .order = words + 2 * count,
+                     .top = words + 3 * count};
+    fourcolor_status status = rank(run, problem, &ranks);
+    if (status == FOURCOLOR_OK) {
+        status = relabel(run, problem, &ranks, relabelled);
+    }
+    fourcolor__release(&run->memory, words);
+    if (status != FOURCOLOR_OK) {
+        fourcolor__release(&run->memory, *relabelled);
+        *relabelled = NULL;
+    }
+    return status;
+}

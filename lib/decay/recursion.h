@@ -1,0 +1,107 @@
+/* What the shared telescoping and deepening need from one model's recursion. */
+#ifndef FC_RECURSION_H
+#define FC_RECURSION_H
+
+#include "model/method.h"
+
+/* One term of a count, or the marginals of one vertex. */
+typedef struct fc_query {
+    uint32_t vertex;
+    uint32_t floor; /* the vertices below it are gone */
+    int32_t depth;
+    double allowance; /* of work, past which the answer is FOURCOLOR_OUT_OF_REACH */
+    /* By state. NULL asks for the term instead. */
+    fc_interval *probability;
+    double *estimate;
+
+    fc_interval ln; /* the term */
+    double ln_estimate;
+    double work;
+} fc_query;
+
+/* What the next queries will be like, for sizing their scratch space. */
+typedef struct fc_load {
+    int32_t depth; /* the greatest */
+    double query_work, total_work;
+} fc_load;
+
+typedef struct fc_recursion {
+    /* `graph` is the task's problem or a relabelling of it. The model is one block to release. */
+    fourcolor_status (*open)(const fc_task *task, const fc_problem *graph, void **model);
+    /* Returns the bytes of scratch space for one worker, until the next call. */
+    size_t (*fit)(void *model, const fc_load *load);
+    fourcolor_status (*start)(const void *model, void *scratch);
+    /* What it writes never depends on the queries that this scratch space served before. */
+    fourcolor_status (*evaluate)(void *scratch, fc_query *query);
+    /* Why the interval narrows slowly. */
+    const char *(*obstacle)(const fc_problem *problem);
+} fc_recursion;
+
+extern const fc_recursion fourcolor__two_state_recursion;
+extern const fc_recursion fourcolor__coloring_recursion;
+
+/* Four colours, degree at most 3 and no activities. */
+static inline bool fc_is_paper_case(const fc_problem *problem)
+{
+    const fc_rules *rules = problem->rules;
+    return rules->model == FOURCOLOR_COLORINGS && rules->states == 4 && rules->unit_activities &&
+           problem->max_degree <= 3;
+}
+
+/* Counts the steps of one worker, polls the run, and ends a query that passes its allowance. */
+typedef struct fc_meter {
+    fc_run *run;
+    uint64_t steps, next_check;
+    double step_work, allowance;
+} fc_meter;
+
+enum { FC_STEPS_PER_CHECK = 4096 };
+
+static inline void fc_meter_reset(fc_meter *meter, double allowance)
+{
+    meter->steps = 0;
+    meter->next_check = FC_STEPS_PER_CHECK;
+    meter->allowance = allowance;
+}
+
+static inline double fc_meter_work(const fc_meter *meter)
+{
+    return (double)meter->steps * meter->step_work;
+}
+
+static inline fourcolor_status fc_meter_add(fc_meter *meter, uint64_t steps)
+{
+    meter->steps += steps;
+    if (meter->steps < meter->next_check) {
+        return FOURCOLOR_OK;
+    }
+    meter->next_check = meter->steps + FC_STEPS_PER_CHECK;
+    return fc_meter_work(meter) > meter->allowance ? FOURCOLOR_OUT_OF_REACH
+                                                   : fourcolor__poll(meter->run);
+}
+
+/* The slots, a power of two, for a cache that should hold `wanted` entries if memory allows. */
+static inline size_t fc_cache_slots(const fc_run *run, double wanted, size_t entry_bytes)
+{
+    const size_t most = fourcolor__memory_left(&run->memory) / 8 / entry_bytes;
+    size_t slots = 1;
+    while ((double)slots < wanted && 2 * slots <= most) {
+        slots *= 2;
+    }
+    return slots;
+}
+
+/* Lays out parts of one block: returns the offset of the next, and adds it to `bytes`. */
+static inline size_t fc_carve(size_t *bytes, size_t count, size_t size)
+{
+    const size_t offset = *bytes;
+    *bytes += (count * size + 63) / 64 * 64;
+    return offset;
+}
+
+static inline void *fc_part_at(void *block, size_t offset)
+{
+    return (char *)block + offset;
+}
+
+#endif
