@@ -1,1 +1,4 @@
 unit_tests += {'natural': files('natural.c')}
+foreach name : ['small']
+  unit_tests += {'exact-' + name: files(name + '.c')}
+endforeach

@@ -1,33 +1,7 @@
 /* Natural numbers, against known values and against their own remainders. */
-#include "support/natural.h"
-#include "support/support.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "shared.h"
 
 static const uint64_t CHECK_PRIME = 4294967291;
-
-static void start(fc_run *run)
-{
-    *run = (fc_run){.threads = 1};
-    fourcolor__memory_init(&run->memory, (fc_allocator){0}, SIZE_MAX);
-    fourcolor__run_start(run, INFINITY);
-}
-
-static char *text_of(const fc_natural *x)
-{
-    char *text = malloc(fourcolor__natural_digits(x) + 1);
-    assert_non_null(text);
-    fourcolor__natural_write(x, text);
-    return text;
-}
-
-static void assert_reads(const fc_natural *x, const char *expected)
-{
-    char *text = text_of(x);
-    assert_string_equal(text, expected);
-    free(text);
-}
 
 static uint64_t remainder_of(const fc_natural *x)
 {
@@ -44,7 +18,7 @@ static void known_values(void **state)
 {
     (void)state;
     fc_run run;
-    start(&run);
+    start_run(&run);
     fc_natural x = {0};
     assert_reads(&x, "0");
     assert_true(fourcolor__natural_ln(&x).hi == -INFINITY);
@@ -79,7 +53,7 @@ static void sums_and_products_keep_remainders(void **state)
 {
     (void)state;
     fc_run run;
-    start(&run);
+    start_run(&run);
     uint64_t seed = 1;
     for (size_t round = 0; round < test_rounds(500); round++) {
         fc_natural a = {0};
@@ -102,7 +76,7 @@ static void logarithms_of_powers_are_tight(void **state)
 {
     (void)state;
     fc_run run;
-    start(&run);
+    start_run(&run);
     for (uint64_t exponent = 1; exponent < 1000000; exponent += exponent / 2 + 1) {
         fc_natural x = {0};
         assert_int_equal(fourcolor__natural_set(&run, &x, 3), FOURCOLOR_OK);

@@ -1,0 +1,177 @@
+#include "exact/search.h"
+
+#include "exact/order.h"
+#include "exact/sum.h"
+
+enum { PROBE, BY_DEGREE, BY_SWEEP, BALANCED, NARROWER, ANNEALING, FINISHED };
+enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 3 };
+
+/* To build and compile a tree. */
+static const double WORK_OF_FACTOR = 1.5e-7;
+/* The share of the work in prospect that may go to making it less. */
+static const double SEARCH_SHARE = 0.3;
+
+void fourcolor__start_search(fc_search *search, const fc_network *network,
+                             const fc_purpose *purpose)
+{
+    *search = (fc_search){.network = network, .purpose = *purpose, .least_bytes = INFINITY};
+    fourcolor__free_program(&search->best);
+}
+
+static bool may_slice(const fc_search *search)
+{
+    return !(search->network->run->switches & FC_NO_SLICING);
+}
+
+static double charge(const fc_program *program)
+{
+    const fc_forecast *forecast = &program->forecast;
+    return forecast->work / forecast->slices *
+           fc_charged_slices(&program->purpose, forecast->slices);
+}
+
+/* Takes the tree over. */
+static fourcolor_status consider(fc_search *search, fc_tree *tree)
+{
+    fc_program program;
+    const fourcolor_status status = fourcolor__compile(tree, &search->purpose, &program);
+    search->spent += WORK_OF_FACTOR * search->network->factor_count;
+    search->misses++;
+    if (status == FOURCOLOR_OK && charge(&program) < charge(&search->best)) {
+        const double bytes = fourcolor__bytes_to_run(&program);
+        if (bytes <= search->purpose.bytes) {
+            const fc_program former = search->best;
+            search->best = program;
+            program = former;
+            search->misses = 0;
+        } else {
+            search->least_bytes = fc_min(search->least_bytes, bytes);
+        }
+    }
+    fourcolor__free_program(&program);
+    return status;
+}
+
+/* The widest table that is likely to fit. */
+static unsigned width_limit(const fc_search *search)
+{
+    const double tables = search->purpose.target_count > 0 ? 128 : 32;
+    const double width =
+        log2(fc_max(search->purpose.bytes / tables, 2)) / fc_max(search->network->log_states, 1);
+    return (unsigned)fc_min(fc_max(width, 1), FC_MAX_WIDTH - 1);
+}
+
+static uint32_t busier(const fc_network *network, uint32_t a, uint32_t b)
+{
+    return a == FC_NONE || fc_occurrences(network, b) > fc_occurrences(network, a) ? b : a;
+}
+
+/* Where all colours are alike, the two ends of an edge can be fixed in one slice. */
+static fourcolor_status fix_an_edge(fc_tree *tree)
+{
+    const fc_network *network = tree->network;
+    uint32_t u = FC_NONE;
+    uint32_t v = FC_NONE;
+    for (uint32_t other = 0; other < network->variable_count; other++) {
+        FC_TRY(fc_poll_at(network->run, other));
+        u = busier(network, u, other);
+    }
+    for (uint32_t i = 0; i < fc_degree(network->problem, u); i++) {
+        FC_TRY(fc_poll_at(network->run, i));
+        v = busier(network, v, fc_neighbors(network->problem, u)[i]);
+    }
+    fc_slice_on(&tree->slicing, u);
+    fc_slice_on(&tree->slicing, v);
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status find_order(fc_search *search, fc_tree *tree, fc_order *order)
+{
+    const fc_network *network = search->network;
+    if (search->stage == PROBE) {
+        const uint32_t part = network->variable_count / PROBED_SHARE;
+        FC_TRY(fourcolor__list_outward(network, 0, part, order->variables));
+        return fourcolor__order_by_degree(tree, order, part);
+    }
+    if (network->class_count == 1 && may_slice(search)) {
+        FC_TRY(fix_an_edge(tree));
+    }
+    return search->stage == BY_SWEEP ? fourcolor__order_by_sweep(tree, order)
+                                     : fourcolor__order_by_degree(tree, order, 0);
+}
+
+static fourcolor_status try_order(fc_search *search, fc_tree *tree, fc_order *order)
+{
+    FC_TRY(find_order(search, tree, order));
+    search->spent += order->work;
+    if (!order->found || search->stage == PROBE) {
+        return FOURCOLOR_OK;
+    }
+    FC_TRY(fourcolor__join_in_order(tree, order->variables));
+    if (search->stage == BALANCED) {
+        FC_TRY(fourcolor__balance_tree(tree));
+    }
+    return consider(search, tree);
+}
+
+static fourcolor_status try_quick_tree(fc_search *search, fc_order *order)
+{
+    fc_memory *memory = &search->network->run->memory;
+    fc_tree tree;
+    order->may_slice = may_slice(search);
+    order->variables =
+        fourcolor__allocate(memory, search->network->variable_count, sizeof *order->variables);
+    fourcolor_status status = fourcolor__new_tree(search->network, &tree);
+    if (status == FOURCOLOR_OK) {
+        status = order->variables ? try_order(search, &tree, order) : fc_memory_failure(memory);
+    }
+    fourcolor__free_tree(&tree);
+    fourcolor__release(memory, order->variables);
+    return status;
+}
+
+static fourcolor_status take_quick_stage(fc_search *search)
+{
+    const unsigned stage = search->stage;
+    const bool has_long_numbers =
+        search->purpose.arithmetic == FC_INTEGERS && search->best.exponent > 64 * FC_WORD_BITS;
+    if ((stage == PROBE && search->network->variable_count < PROBED_SIZE) ||
+        (stage == BALANCED && !has_long_numbers)) {
+        search->stage++;
+        return FOURCOLOR_OK;
+    }
+    fc_order order = {.limit = stage == NARROWER ? search->width - 1 : width_limit(search)};
+    if (stage == PROBE) {
+        /* Orders by degree are up to twice as wide as need be. */
+        order.limit = FC_MAX_WIDTH;
+    }
+    FC_TRY(try_quick_tree(search, &order));
+    search->misses = stage == NARROWER && isfinite(search->best.forecast.work) ? search->misses : 0;
+    if (stage == BY_DEGREE || stage == NARROWER) {
+        search->width = order.found ? order.width : 0;
+    }
+    search->stage = stage == PROBE && !order.found ? FINISHED
+                    : stage < NARROWER             ? stage + 1
+                                                   : stage;
+    if (search->stage == NARROWER &&
+        (search->width == 0 || search->misses >= MOST_MISSES || !may_slice(search))) {
+        search->stage++;
+    }
+    return FOURCOLOR_OK;
+}
+
+static bool may_pay(const fc_search *search, double rival_work)
+{
+    const double next = WORK_OF_FACTOR * search->network->factor_count;
+    const double prospect = fc_min(search->best.forecast.work / search->purpose.shards, rival_work);
+    return search->stage <= BY_DEGREE || search->spent + 4 * next < SEARCH_SHARE * prospect;
+}
+
+fourcolor_status fourcolor__search(fc_search *search, double rival_work)
+{
+    while (search->stage < ANNEALING && may_pay(search, rival_work)) {
+        FC_TRY(fourcolor__poll(search->network->run));
+        FC_TRY(take_quick_stage(search));
+    }
+    return FOURCOLOR_OK;
+}

@@ -1,0 +1,24 @@
+/* Looks for a cheap program, with an effort that follows what the best so far would cost. */
+#ifndef FC_SEARCH_H
+#define FC_SEARCH_H
+
+#include "exact/program.h"
+
+typedef struct fc_search {
+    const fc_network *network;
+    fc_purpose purpose;
+    fc_program best;    /* its forecast is infinite until one fits the memory */
+    double least_bytes; /* of the programs that did not fit */
+    double spent;
+    unsigned stage, rounds;
+    unsigned width; /* of the last order by degree */
+    unsigned misses;
+} fc_search;
+
+void fourcolor__start_search(fc_search *search, const fc_network *network,
+                             const fc_purpose *purpose);
+
+/* Searches on for as long as that may pay, when another way costs `rival_work`. */
+fourcolor_status fourcolor__search(fc_search *search, double rival_work);
+
+#endif
