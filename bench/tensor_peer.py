@@ -7,12 +7,13 @@ double precision. For colourings, the symmetry fixes two colours.
 import json
 import math
 import sys
+from typing import TypeAlias
 
 import numpy
 import opt_einsum
 from numpy.typing import NDArray
 
-Array = NDArray[numpy.float64]
+Array: TypeAlias = NDArray[numpy.float64]
 Tensor = tuple[list[int], Array]
 
 
