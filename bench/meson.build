@@ -1,5 +1,6 @@
+# A build without the tests leaves these out, unless they are asked for by name.
 foreach program : ['generate', 'measure', 'call']
-  executable(program, program + '.c', dependencies: graphs_dep)
+  executable(program, program + '.c', dependencies: graphs_dep, build_by_default: cmocka.found())
 endforeach
 
 # The baseline is built for the processor at hand, as its users would build it.
@@ -8,4 +9,5 @@ executable(
   'glauber.c',
   c_args: cc.get_supported_arguments('-march=native', '-ffp-contract=fast'),
   dependencies: graphs_dep,
+  build_by_default: cmocka.found(),
 )
