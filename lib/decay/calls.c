@@ -1,12 +1,14 @@
 #include "decay/calls.h"
 
+#include "decay/warm.h"
+
 #include <string.h>
 
 static const uint32_t DELETED = UINT32_MAX;
 static const double MOST_MEMO_BYTES = 0x1p25;
 
 /* A step handles one colour or one edge. */
-static const double STEP_WORK = 2e-9;
+static const double STEP_WORK = 4e-9;
 enum { STEPS_PER_CALL = 8, STEPS_PER_MIXED_COLOR = 5 };
 
 /* A child of a frame. Once the frame has passed it, it also stands in that vertex's chain of cuts.
@@ -90,7 +92,14 @@ static bool takes_double_step(const fc_caller *caller, const fc_frame *frame)
 
 static void expand(fc_caller *caller, fc_frame *frame)
 {
-    const fc_palette *palette = &caller->rules->palette;
+    const fc_call_rules *rules = caller->rules;
+    const fc_palette *palette = &rules->palette;
+    if (frame->depth == rules->warm_levels ||
+        (frame->level == 0 && frame->depth < rules->warm_levels)) {
+        fourcolor__warm(rules->graph, caller->floor, frame->vertex,
+                        frame[-(frame->level > 0)].vertex, frame->depth, caller->status,
+                        sizeof *caller->status);
+    }
     fc_link *children = frame->children;
     if (takes_double_step(caller, frame) &&
         degree_now(caller, children[1].vertex) > degree_now(caller, children[0].vertex)) {
@@ -295,6 +304,7 @@ size_t fourcolor__calls_fit(fc_call_rules *rules, const fc_load *load)
     const double slots = fc_min(fc_max(calls, 16), MOST_MEMO_BYTES / (double)slot_bytes);
     rules->memo_slots =
         rules->run->switches & FC_NO_MEMO ? 0 : fc_cache_slots(rules->run, slots, slot_bytes);
+    rules->warm_levels = fourcolor__warm_levels(graph);
     const double levels = rules->follows_paper ? 2.0 * load->depth + 1 : load->depth;
     const size_t frames = (size_t)fc_min(levels + 1, graph->vertex_count);
     const double links = fc_min((double)frames * graph->max_degree, 2.0 * graph->edge_count) + 1;
@@ -313,7 +323,8 @@ fourcolor_status fourcolor__calls_start(const fc_call_rules *rules, fc_caller *c
 {
     FC_TRY(fourcolor__fill(rules->run, caller, 0, rules->frames_at));
     caller->rules = rules;
-    caller->meter = (fc_meter){.run = rules->run, .step_work = STEP_WORK};
+    caller->meter = (fc_meter){.run = rules->run,
+                               .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph)};
     caller->memo = fourcolor__memo_new(rules->palette.colors, rules->memo_slots,
                                        fc_part_at(caller, rules->memo_at));
     caller->has_memo = rules->memo_slots > 0;

@@ -13,6 +13,7 @@ typedef struct fc_call_rules {
     fc_states special;   /* the colours that their activities tell apart */
     const uint8_t *pins; /* if not NULL, the vertices below the floor have these colours */
     /* Set by fourcolor__calls_fit. */
+    int32_t warm_levels;
     size_t memo_slots;
     size_t status_at, memo_at, frames_at, chances_at, links_at, cuts_at;
 } fc_call_rules;

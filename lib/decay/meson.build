@@ -9,6 +9,8 @@ library_sources += files(
   'paper_depth.c',
   'pilot.c',
   'plan.c',
+  'tails.c',
   'two_state.c',
   'walk.c',
+  'warm.c',
 )

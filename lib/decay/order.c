@@ -1,8 +1,11 @@
 #include "decay/order.h"
 
 #include "decay/recursion.h"
+#include "support/hash.h"
 
 static const uint32_t NONE = UINT32_MAX;
+/* Ties go in this many scattered sweeps: a single one would leave a lattice whole ahead of it. */
+enum { SWEEPS = 16 };
 
 /* Each vertex waits on the stack of a degree that it once had, and moves down when it is met. */
 typedef struct ranking {
@@ -23,10 +26,15 @@ static fourcolor_status rank(fc_run *run, const fc_problem *problem, ranking *ra
 {
     FC_TRY(fourcolor__fill(run, ranks->top, 0xff, (problem->max_degree + 1) * sizeof(uint32_t)));
     size_t steps = 0;
-    for (uint32_t v = problem->vertex_count; v-- > 0;) {
-        FC_TRY(fc_poll_at(run, steps++));
-        ranks->degree[v] = fc_degree(problem, v);
-        push(ranks, v);
+    for (uint32_t sweep = 0; sweep < SWEEPS; sweep++) {
+        for (uint32_t group = problem->vertex_count / SWEEPS + 1; group-- > 0;) {
+            FC_TRY(fc_poll_at(run, steps++));
+            const uint32_t v = group * SWEEPS + (uint32_t)(fc_hash(0, group) + sweep) % SWEEPS;
+            if (v < problem->vertex_count) {
+                ranks->degree[v] = fc_degree(problem, v);
+                push(ranks, v);
+            }
+        }
     }
     uint32_t degree = problem->max_degree;
     for (uint32_t deleted = 0; deleted < problem->vertex_count;) {

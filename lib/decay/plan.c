@@ -114,7 +114,7 @@ static double pilot_allowance(const fc_deepening *state, const fc_goal *goal, do
     const double most = fc_max(first, CAPPED_PILOT_SHARE * fc_min(offered, 30 * FIXED_PILOT_WORK));
     const double served =
         fc_min(fc_max(needed * state->engine.task->shards, LEAST_SERVED), goal->rival_work);
-    return fc_min(most, PILOT_SHARE * served) + CAPPED_PILOT_SHARE * state->spent;
+    return fc_min(most, PILOT_SHARE * served) + PILOT_SHARE * fc_min(state->spent, needed);
 }
 
 /* Two points give a trend, and more are bought while they are cheap beside the work forecast. */

@@ -1,26 +1,13 @@
 #include "decay/walk.h"
 
+#include "decay/warm.h"
 #include "support/kernel.h"
 
-enum { TAIL_VERTICES = 56, LOWEST_TAIL = 2, TALLEST_TAIL = 7, CHECK_STRIDE = 4 };
-static const double MOST_TAIL_BYTES = 0x1p28;
+#include <string.h>
 
-/* A step looks at one edge. */
+/* A step looks at one edge. A tail counts as the steps that it saves. */
 static const double STEP_WORK = 3e-9;
-enum { STEPS_PER_VERTEX = 2, STEPS_PER_TAIL = 8 };
-
-/* Tails are built with marks of their own, so that they see nothing of the walk that needs them. */
-enum { WALK_MARK = 1, TAIL_MARK = 2 };
-
-/* The last levels of a walk beyond one edge. It stands in for them while `vertices` are present. */
-typedef struct tail {
-    fc_pair out;
-    uint32_t edge;
-    uint32_t first_floor, last_floor; /* between these it would be built just the same */
-    uint16_t height;
-    uint16_t count; /* more than TAIL_VERTICES if it is too large to use */
-    uint32_t vertices[TAIL_VERTICES];
-} tail;
+enum { STEPS_PER_VERTEX = 2 };
 
 /* A vertex on the path. The edges to its children stand from `begin` up to `end`. */
 typedef struct frame {
@@ -30,41 +17,55 @@ typedef struct frame {
     int32_t depth; /* of the children */
 } frame;
 
-/* What every step needs, apart from the walker, where each store of a mark might change it. */
-typedef struct terrain {
+/* One walk: a query's own, or one that builds a tail. It sees no marks but its own. */
+typedef struct walk {
+    fc_walker *walker;
+    const fc_walk_rules *rules;
     const uint32_t *first, *neighbors;
-    const fc_degree_rule *by_class;
     uint8_t *marks;
+    uint8_t mark;
     uint32_t floor;
-    fc_pair activity;
-} terrain;
+    int32_t tail_height;
+    fc_tail *building; /* or NULL */
+} walk;
 
-FC_KERNEL_BODY terrain terrain_of(fc_walker *walker)
+FC_KERNEL_BODY walk walk_of(fc_walker *walker, int32_t tail_height, fc_tail *building)
 {
     const fc_walk_rules *rules = walker->rules;
-    return (terrain){rules->graph->first, rules->graph->neighbors,
-                     rules->by_class,     fc_part_at(walker, rules->marks_at),
-                     walker->floor,       fc_both(rules->activity)};
+    return (walk){walker,
+                  rules,
+                  rules->graph->first,
+                  rules->graph->neighbors,
+                  fc_part_at(walker, rules->marks_at),
+                  (uint8_t)(building ? 2 << tail_height : 1),
+                  walker->floor,
+                  tail_height,
+                  building};
+}
+
+/* The tail being built would come out otherwise from this floor on. */
+FC_KERNEL_BODY void note_end_floor(const walk *self, uint32_t end_floor)
+{
+    if (self->building && end_floor < self->building->end_floor) {
+        self->building->end_floor = end_floor;
+    }
 }
 
 /* Lists the edges from `vertex` to its children at `edges`, and returns their number. */
-FC_KERNEL_BODY uint32_t list_children(const terrain *land, uint32_t vertex, uint32_t *edges,
-                                      tail *building)
+FC_KERNEL_BODY uint32_t list_children(const walk *self, uint32_t vertex, uint32_t *edges)
 {
-    const uint8_t mark = building ? TAIL_MARK : WALK_MARK;
     uint32_t count = 0;
     uint32_t least = UINT32_MAX;
-    for (uint32_t edge = land->first[vertex], end = land->first[vertex + 1]; edge < end; edge++) {
-        const uint32_t neighbor = land->neighbors[edge];
-        const uint32_t is_present = (neighbor >= land->floor) & !(land->marks[neighbor] & mark);
+    for (uint32_t edge = self->first[vertex], end = self->first[vertex + 1]; edge < end; edge++) {
+        const uint32_t neighbor = self->neighbors[edge];
+        const uint32_t is_present =
+            (neighbor >= self->floor) & !(self->marks[neighbor] & self->mark);
         edges[count] = edge;
         count += is_present;
-        const uint32_t seen = neighbor | (is_present - 1);
-        least = seen < least ? seen : least;
+        const uint32_t gone_at = (neighbor + 1) | (is_present - 1);
+        least = gone_at < least ? gone_at : least;
     }
-    if (building && least < building->last_floor) {
-        building->last_floor = least;
-    }
+    note_end_floor(self, least);
     return count;
 }
 
@@ -73,215 +74,195 @@ FC_KERNEL_BODY fc_pair chance_out(fc_pair odds, uint32_t children)
     return fc_widening(children + 3) / (fc_both(1) + fc_swapped(odds));
 }
 
-static void unmark(const terrain *land, const uint32_t *begin, const uint32_t *end, uint8_t mark)
+FC_KERNEL_BODY void unmark(const walk *self, const uint32_t *begin, const uint32_t *end)
 {
     for (const uint32_t *edge = begin; edge < end; edge++) {
-        land->marks[land->neighbors[*edge]] &= (uint8_t)~mark;
+        self->marks[self->neighbors[*edge]] &= (uint8_t)~self->mark;
     }
 }
 
-static void build_tail(fc_walker *walker, tail *entry, const frame *parent, frame *free_frames);
+static void build_tail(fc_walker *walker, fc_tail *tail, uint32_t parent, int32_t height,
+                       frame *frames, uint32_t *edges);
 
-/* The tail beyond `edge`, if it can stand in. */
-FC_KERNEL_BODY const tail *find_tail(fc_walker *walker, const terrain *land, uint32_t edge,
-                                     const frame *parent, frame *free_frames)
+/* The tail beyond an edge from `parent`, if it can stand in. */
+FC_KERNEL_BODY const fc_tail *find_tail(const walk *self, uint32_t edge, const frame *parent,
+                                        frame *free_frames)
 {
-    const fc_walk_rules *rules = walker->rules;
-    const size_t slot = (size_t)(parent->depth - LOWEST_TAIL) * 2 * rules->graph->edge_count + edge;
-    tail *entry = (tail *)fc_part_at(walker, rules->tails_at) + (slot & (rules->tail_slots - 1));
-    if (entry->edge != edge || entry->height != parent->depth || land->floor < entry->first_floor ||
-        land->floor > entry->last_floor) {
-        const frame copy = *parent;
-        entry->edge = edge;
-        build_tail(walker, entry, &copy, free_frames);
-    }
-    if (entry->count > TAIL_VERTICES) {
+    if (parent->depth > self->tail_height || parent->depth < FC_LOWEST_TAIL) {
         return NULL;
     }
-    unsigned marks = 0;
-    for (const uint32_t *v = entry->vertices; v < entry->vertices + entry->count;
-         v += CHECK_STRIDE) {
-        marks |= land->marks[v[0]] | land->marks[v[1]] | land->marks[v[2]] | land->marks[v[3]];
+    const fc_tail_shelf *shelf = &self->rules->shelves[parent->depth];
+    fc_tail *tail = fc_part_at(self->walker, shelf->at + (edge & shelf->mask) * shelf->slot_bytes);
+    if (tail->edge != edge || self->floor < tail->floor || self->floor >= tail->end_floor) {
+        *tail = (fc_tail){{0}, edge, self->floor, UINT32_MAX, 0, shelf->room};
+        build_tail(self->walker, tail, parent->vertex, parent->depth, free_frames, parent->end);
     }
-    return marks ? NULL : entry;
+    note_end_floor(self, tail->end_floor);
+    return tail->count > tail->room || fc_marks_on_tail(tail, self->marks) & self->mark ? NULL
+                                                                                        : tail;
 }
 
-/* Returns false once the tail is too large. */
-FC_KERNEL_BODY bool note_vertex(tail *building, uint32_t vertex)
+FC_KERNEL_BODY void warm(const walk *self, uint32_t vertex, uint32_t parent, int32_t levels)
 {
-    if (building->count++ == TAIL_VERTICES) {
-        return false;
+    fourcolor__warm(self->rules->graph, self->floor, vertex, parent, levels, self->marks, 1);
+}
+
+/* Accounts for one child: in the tail being built, or else on the meter. */
+FC_KERNEL_BODY fourcolor_status note_child(const walk *self, uint32_t child, const fc_tail *known)
+{
+    const uint32_t more = known ? known->count : 0;
+    fc_tail *tail = self->building;
+    if (!tail) {
+        const uint32_t degree = self->first[child + 1] - self->first[child];
+        return fc_meter_add(&self->walker->meter,
+                            (uint64_t)(1 + more) * (STEPS_PER_VERTEX + degree));
     }
-    building->vertices[building->count - 1] = vertex;
-    return true;
+    uint32_t *end = tail->vertices + tail->count;
+    tail->count = (uint16_t)(tail->count + 1 + more);
+    if (tail->count > tail->room) {
+        return FOURCOLOR_TOO_LARGE;
+    }
+    *end = child;
+    if (known) {
+        memcpy(end + 1, known->vertices, more * sizeof *end);
+    }
+    return FOURCOLOR_OK;
 }
 
 /*
- * Walks from the vertex of `now`, which is marked and has children, and returns its odds before
- * widening. Independent sets keep each child marked while its later siblings are walked. After a
- * failure the children listed up to `*listed` may still be marked.
+ * Walks from the vertex of `now`, which is marked and has children, to its odds before widening.
+ * Independent sets keep each child marked while its later siblings are walked.
  */
-FC_KERNEL_BODY fourcolor_status descend(fc_walker *walker, frame now, frame *const frames,
-                                        tail *building, bool is_matching, fc_pair *odds)
+FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *const frames,
+                                        bool is_matching, fc_pair *odds)
 {
-    const terrain land = terrain_of(walker);
-    const uint8_t mark = building ? TAIL_MARK : WALK_MARK;
-    const fc_pair nothing = is_matching ? fc_both(0) : land.activity;
-    const int32_t tail_height = building ? 0 : walker->tail_height;
+    const fc_pair activity = fc_both(self->rules->activity);
+    const fc_pair nothing = is_matching ? fc_both(0) : activity;
     const uint32_t *const all_children = now.begin;
     frame *top = frames;
     now.gathered = nothing;
     for (;;) {
         fc_pair out;
-        if (now.next == now.end) {
-            const fc_pair own_odds = is_matching ? now.gathered * land.activity : now.gathered;
-            if (is_matching) {
-                land.marks[now.vertex] &= (uint8_t)~mark;
-            } else {
-                unmark(&land, now.begin, now.end, mark);
-            }
-            if (top == frames) {
-                *odds = own_odds;
-                return FOURCOLOR_OK;
-            }
-            out = chance_out(own_odds, (uint32_t)(now.end - now.begin));
-            now = *--top;
-        } else {
+        if (now.next < now.end) {
             const uint32_t edge = *now.next++;
-            const uint32_t child = land.neighbors[edge];
-            const bool has_tail = now.depth <= tail_height && now.depth >= LOWEST_TAIL;
-            const tail *known = has_tail ? find_tail(walker, &land, edge, &now, top) : NULL;
-            const uint32_t count = known ? 0 : list_children(&land, child, now.end, building);
-            const fc_degree_rule *rule = &land.by_class[fc_degree_class(count)];
-            const fourcolor_status status =
-                building ? (note_vertex(building, child) ? FOURCOLOR_OK : FOURCOLOR_TOO_LARGE)
-                         : fc_meter_add(&walker->meter, known ? STEPS_PER_TAIL
-                                                              : STEPS_PER_VERTEX +
-                                                                    land.first[child + 1] -
-                                                                    land.first[child]);
+            const uint32_t child = self->neighbors[edge];
+            const fc_tail *known = find_tail(self, edge, &now, top);
+            const fourcolor_status status = note_child(self, child, known);
             if (status != FOURCOLOR_OK) {
-                unmark(&land, all_children, now.end, mark);
+                unmark(self, all_children, now.end);
                 return status;
             }
+            const uint32_t count = known ? 0 : list_children(self, child, now.end);
+            const fc_degree_rule *rule = &self->rules->by_class[fc_degree_class(count)];
             if (count > 0 && now.depth > 0) {
-                land.marks[child] |= mark;
+                if (now.depth == self->rules->warm_levels) {
+                    warm(self, child, now.vertex, now.depth);
+                }
+                self->marks[child] |= self->mark;
                 *top++ = now;
                 now = (frame){nothing,         now.end, now.end,
                               now.end + count, child,   now.depth - rule->cost};
                 continue;
             }
-            land.marks[child] |= is_matching ? 0 : mark;
+            self->marks[child] |= is_matching ? 0 : self->mark;
             out = known ? known->out : rule->out;
+        } else {
+            if (is_matching) {
+                now.gathered *= activity;
+                self->marks[now.vertex] &= (uint8_t)~self->mark;
+            } else {
+                unmark(self, now.begin, now.end);
+            }
+            if (top == frames) {
+                *odds = now.gathered;
+                return FOURCOLOR_OK;
+            }
+            out = chance_out(now.gathered, (uint32_t)(now.end - now.begin));
+            now = *--top;
         }
         now.gathered = is_matching ? now.gathered + out : now.gathered * out;
     }
 }
 
 /* The odds at `vertex` before widening, and the number of its children. */
-FC_KERNEL_BODY fourcolor_status walk_from(fc_walker *walker, uint32_t vertex, int32_t depth,
-                                          frame *frames, uint32_t *edges, tail *building,
-                                          fc_pair *odds, uint32_t *children)
+FC_KERNEL_BODY fourcolor_status walk_from(const walk *self, uint32_t vertex, int32_t depth,
+                                          frame *frames, uint32_t *edges, fc_pair *odds,
+                                          uint32_t *children)
 {
-    const terrain land = terrain_of(walker);
-    const uint8_t mark = building ? TAIL_MARK : WALK_MARK;
-    *children = list_children(&land, vertex, edges, building);
-    const fc_degree_rule *rule = &land.by_class[fc_degree_class(*children)];
+    *children = list_children(self, vertex, edges);
+    const fc_degree_rule *rule = &self->rules->by_class[fc_degree_class(*children)];
     *odds = rule->odds;
     if (*children == 0 || depth <= 0) {
         return FOURCOLOR_OK;
     }
     const frame root = {{0}, edges, edges, edges + *children, vertex, depth - rule->cost};
-    land.marks[vertex] |= mark;
-    const fourcolor_status status = walker->rules->is_matching
-                                        ? descend(walker, root, frames, building, true, odds)
-                                        : descend(walker, root, frames, building, false, odds);
-    land.marks[vertex] &= (uint8_t)~mark;
+    self->marks[vertex] |= self->mark;
+    const fourcolor_status status = self->rules->is_matching
+                                        ? descend(self, root, frames, true, odds)
+                                        : descend(self, root, frames, false, odds);
+    self->marks[vertex] &= (uint8_t)~self->mark;
     return status;
 }
 
-__attribute__((noinline, nonnull)) static void build_tail(fc_walker *walker, tail *entry,
-                                                          const frame *parent, frame *free_frames)
+/* From lower tails, so it calls itself, though never more than FC_TALLEST_TAIL deep. */
+__attribute__((noinline, nonnull)) static void build_tail(fc_walker *walker, fc_tail *tail,
+                                                          uint32_t parent, int32_t height,
+                                                          frame *frames, uint32_t *edges)
 {
-    const terrain land = terrain_of(walker);
-    const uint32_t vertex = land.neighbors[entry->edge];
-    entry->height = (uint16_t)parent->depth;
-    entry->first_floor = land.floor;
-    entry->last_floor = UINT32_MAX;
-    entry->count = 0;
+    const walk self = walk_of(walker, height - 1, tail);
+    const uint32_t vertex = self.neighbors[tail->edge];
     fc_pair odds;
     uint32_t children;
-    land.marks[parent->vertex] |= TAIL_MARK;
-    (void)walk_from(walker, vertex, parent->depth, free_frames, parent->end, entry, &odds,
-                    &children);
-    land.marks[parent->vertex] &= (uint8_t)~TAIL_MARK;
-    entry->out = chance_out(odds, children);
-    /* The tail's own first vertex is unmarked whenever the tail is asked for. */
-    for (unsigned i = entry->count; i < TAIL_VERTICES && i % CHECK_STRIDE != 0; i++) {
-        entry->vertices[i] = vertex;
+    self.marks[parent] |= self.mark;
+    (void)walk_from(&self, vertex, height, frames, edges, &odds, &children);
+    self.marks[parent] &= (uint8_t)~self.mark;
+    tail->out = chance_out(odds, children);
+    for (unsigned i = tail->count; i < tail->room && i % FC_TAIL_STRIDE != 0; i++) {
+        tail->vertices[i] = tail->vertices[0];
     }
-}
-
-/* A tail pays for its building only if the walk above it is taller than it is. */
-static int32_t tail_height(const fc_walk_rules *rules, int32_t depth)
-{
-    const double height = 0.5 * (depth - 2 / rules->ln_branching);
-    return (int32_t)fc_max(fc_min(height, rules->tallest_tail), 0);
 }
 
 fourcolor_status fourcolor__walk(fc_walker *walker, fc_query *query, fc_pair *odds)
 {
     const fc_walk_rules *rules = walker->rules;
     walker->floor = query->floor;
-    /* The leaves of a tail ignore the marks, which would spoil a walk deep enough to be exact. */
-    const bool is_exact = (uint32_t)query->depth + 1 >= rules->graph->vertex_count;
-    walker->tail_height = is_exact ? 0 : tail_height(rules, query->depth);
+    const walk self =
+        walk_of(walker, fourcolor__tail_height(rules->run, rules->graph, query->depth), NULL);
     fc_meter_reset(&walker->meter, query->allowance);
+    walker->meter.steps = fc_degree(rules->graph, query->vertex);
+    if (query->depth <= rules->warm_levels) {
+        warm(&self, query->vertex, query->vertex, query->depth);
+    }
     uint32_t children;
     const fourcolor_status status =
-        walk_from(walker, query->vertex, query->depth, fc_part_at(walker, rules->frames_at),
-                  fc_part_at(walker, rules->children_at), NULL, odds, &children);
-    /* Products that start at the activity underflow only far below it. */
+        walk_from(&self, query->vertex, query->depth, fc_part_at(walker, rules->frames_at),
+                  fc_part_at(walker, rules->children_at), odds, &children);
     *odds = fc_widened(*odds, children + 1);
-    query->work =
-        fc_meter_work(&walker->meter) + STEP_WORK * fc_degree(rules->graph, query->vertex);
+    /* What tails save grows with the walk, and is modelled as a power so that trends hold. */
+    const double saving = rules->has_tails ? pow((double)walker->meter.steps / 200, 0.13) : 1;
+    query->work = fc_meter_work(&walker->meter) / fc_clamp(saving, (fc_interval){1, 4.5});
     return status;
-}
-
-/* The most levels that a tail has room for, in a regular graph of the mean degree. */
-static void choose_tails(fc_walk_rules *rules)
-{
-    const fc_problem *graph = rules->graph;
-    const double edges = 2.0 * graph->edge_count;
-    const double branching = fc_max(edges / graph->vertex_count - 1, 1.1);
-    int32_t height = 0;
-    for (double vertices = branching; vertices <= 1.2 * TAIL_VERTICES && height < TALLEST_TAIL;
-         vertices = branching * (vertices + 1)) {
-        height++;
-    }
-    const bool is_useful = !(rules->run->switches & FC_NO_MEMO) && branching > 1.2 &&
-                           graph->max_degree <= FC_STEPS_PER_CHECK &&
-                           edges * (height - LOWEST_TAIL + 1) * sizeof(tail) <= MOST_TAIL_BYTES;
-    rules->ln_branching = log(branching);
-    rules->tallest_tail = is_useful ? height : 0;
 }
 
 size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load)
 {
     const fc_problem *graph = rules->graph;
-    choose_tails(rules);
-    const double edges = 2.0 * graph->edge_count;
-    const double tails = edges * (tail_height(rules, load->depth) - LOWEST_TAIL + 1);
-    const double lookups = load->total_work / (STEP_WORK * STEPS_PER_TAIL);
-    rules->tail_slots = fc_cache_slots(rules->run, fc_min(tails, lookups), sizeof(tail));
+    /* Shallower queries may have tails where the deepest, being exact, has none. */
+    const double depth = fc_min(load->depth, graph->vertex_count - 2);
+    const int32_t height = fourcolor__tail_height(rules->run, graph, (int32_t)depth);
+    rules->has_tails =
+        fourcolor__tail_height(rules->run, graph, (int32_t)graph->vertex_count - 2) > 0;
+    rules->warm_levels = height > 0 ? -1 : fourcolor__warm_levels(graph);
     /* A tail may pass again through vertices of the path, so it counts as a second one. */
-    const double path = fc_min(load->depth, graph->vertex_count) + 1;
-    const double children = fc_min(path * graph->max_degree, edges) + 1 +
-                            fc_min((TALLEST_TAIL + 1.0) * graph->max_degree, edges) + 1;
+    const double path = depth + 3;
+    const double children = fc_min(path * graph->max_degree, 2.0 * graph->edge_count) + 1 +
+                            (height > 0 ? (height + 1.0) * graph->max_degree : 0);
     size_t bytes = 0;
     fc_carve(&bytes, 1, sizeof(fc_walker));
     rules->marks_at = fc_carve(&bytes, graph->vertex_count, 1);
-    rules->tails_at = fc_carve(&bytes, rules->tail_slots, sizeof(tail));
-    rules->frames_at = fc_carve(&bytes, (size_t)path + TALLEST_TAIL, sizeof(frame));
+    fourcolor__shelve_tails(rules->run, graph, height, load->total_work / (16 * STEP_WORK),
+                            rules->shelves, &bytes);
+    rules->frames_at = fc_carve(&bytes, (size_t)(path + height), sizeof(frame));
     rules->children_at = fc_carve(&bytes, (size_t)children, sizeof(uint32_t));
     return bytes;
 }
@@ -289,6 +270,9 @@ size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load)
 fourcolor_status fourcolor__walk_start(const fc_walk_rules *rules, fc_walker *walker)
 {
     FC_TRY(fourcolor__fill(rules->run, walker, 0, rules->frames_at));
-    *walker = (fc_walker){.rules = rules, .meter = {.run = rules->run, .step_work = STEP_WORK}};
+    *walker =
+        (fc_walker){.rules = rules,
+                    .meter = {.run = rules->run,
+                              .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph)}};
     return FOURCOLOR_OK;
 }

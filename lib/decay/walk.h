@@ -5,8 +5,7 @@
 #ifndef FC_DECAY_WALK_H
 #define FC_DECAY_WALK_H
 
-#include "decay/pair.h"
-#include "decay/recursion.h"
+#include "decay/tails.h"
 
 /* Small degrees are classes of their own, and the others go by their number of bits. */
 enum { FC_OWN_CLASSES = 32, FC_DEGREE_CLASSES = FC_OWN_CLASSES + 27 };
@@ -29,10 +28,10 @@ typedef struct fc_walk_rules {
     double activity;
     fc_degree_rule by_class[FC_DEGREE_CLASSES];
     /* Set by fourcolor__walk_fit. */
-    double ln_branching;
-    int32_t tallest_tail;
-    size_t tail_slots;
-    size_t marks_at, tails_at, frames_at, children_at;
+    bool has_tails; /* at some depth */
+    int32_t warm_levels;
+    fc_tail_shelf shelves[FC_TALLEST_TAIL + 1];
+    size_t marks_at, frames_at, children_at;
 } fc_walk_rules;
 
 /* Begins a worker's scratch space. */
@@ -40,7 +39,6 @@ typedef struct fc_walker {
     const fc_walk_rules *rules;
     fc_meter meter;
     uint32_t floor;
-    int32_t tail_height;
 } fc_walker;
 
 size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load);

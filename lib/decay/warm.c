@@ -1,0 +1,49 @@
+#include "decay/warm.h"
+
+#include "support/interval.h"
+
+enum { SWEPT_VERTICES = 256 };
+
+int32_t fourcolor__warm_levels(const fc_problem *graph)
+{
+    const double branching = 2.0 * graph->edge_count / graph->vertex_count - 1;
+    if (graph->vertex_count <= FC_CACHED_VERTICES || branching < 1.2) {
+        return -1;
+    }
+    return (int32_t)fc_max(log(SWEPT_VERTICES / 2.0) / log(branching), 1);
+}
+
+void fourcolor__warm(const fc_problem *graph, uint32_t floor, uint32_t vertex, uint32_t parent,
+                     int32_t levels, const void *states, size_t size)
+{
+    struct {
+        uint32_t vertex, parent;
+    } queue[SWEPT_VERTICES + 1];
+    queue[0].vertex = vertex;
+    queue[0].parent = parent;
+    uint32_t begin = 0;
+    uint32_t count = 1;
+    for (; levels >= 0 && begin < count; levels--) {
+        const uint32_t end = count;
+        for (uint32_t i = begin; i < end; i++) {
+            __builtin_prefetch(fc_neighbors(graph, queue[i].vertex));
+        }
+        for (; begin < end; begin++) {
+            const uint32_t from = queue[begin].vertex;
+            const uint32_t degree = fc_degree(graph, from);
+            for (uint32_t i = 0; i < degree && i < SWEPT_VERTICES; i++) {
+                const uint32_t next = fc_neighbors(graph, from)[i];
+                __builtin_prefetch((const char *)states + next * size);
+                __builtin_prefetch(&graph->first[levels > 0 ? next : from]);
+                queue[count].vertex = next;
+                queue[count].parent = from;
+                count += (next >= floor) & (next != queue[begin].parent) & (count < SWEPT_VERTICES);
+            }
+        }
+    }
+}
+
+double fourcolor__cache_factor(const fc_problem *graph)
+{
+    return 1 + 0.25 * log2(fc_max((double)graph->vertex_count / FC_CACHED_VERTICES, 1));
+}
