@@ -25,3 +25,5 @@ fourcolor_tool = executable(
   dependencies: system_deps,
   install: true,
 )
+
+install_man(meson.project_source_root() / 'docs' / 'fourcolor.1')

@@ -234,8 +234,8 @@ const option OPTIONS[] = {
      "VERTEX=COLOR, such as 7=2", add_pin, GRAPHS, NO_GROUP},
 
     {"Input", "format", "NAME",
-     "auto (the default), graph6, sparse6, dimacs, pace, edges,\n"
-     "csv, adjlist, adjacency, matrix, mtx or planar_code",
+     "auto (the default), graph6, sparse6, dimacs, pace,\n"
+     "edges, csv, adjlist, adjacency, matrix, mtx or\nplanar_code",
      "the name of a format", set_format, GRAPHS, NO_GROUP},
     {NULL, "vertices", "N", "the number of vertices, so isolated ones are counted",
      UP_TO(FOURCOLOR_MAX_VERTICES), set_vertices, GRAPHS, NO_GROUP},

@@ -88,6 +88,10 @@ progress_line describe_progress(const request *asked, const job *running,
     }
     if (asked->command == COUNT && fourcolor_result_text(so_far)[0] != '\0') {
         (void)snprintf(interval, sizeof interval, "Z %s; ", fourcolor_result_text(so_far));
+    } else if (asked->command == COUNT) {
+        const bounds ln = {fourcolor_result_ln_lower(so_far), fourcolor_result_ln_upper(so_far)};
+        (void)snprintf(interval, sizeof interval, "ln Z in %s; ",
+                       interval_text(ln, PROGRESS_DIGITS).text);
     } else if (fourcolor_result_probability(so_far, running->found.first_vertex, 0, NULL,
                                             &probability.lower, &probability.upper)) {
         (void)snprintf(interval, sizeof interval, "first probability in %s; ",

@@ -14,7 +14,7 @@ typedef struct fc_name_slot {
 } slot;
 
 static const uint32_t HASHED = UINT32_C(1) << 31;
-enum { NUMBER_DIGITS = 9, FIRST_SLOTS = 64 };
+enum { NUMBER_DIGITS = 9, FIRST_SLOTS = 64, NEAR_PROBES = 7 };
 
 bool fourcolor__name_is_number(fc_text name, uint32_t *number)
 {
@@ -41,18 +41,30 @@ static uint32_t tag_of(fc_text name)
         return number;
     }
     uint64_t hash = name.length;
-    for (size_t at = 0; at < name.length; at += sizeof hash) {
-        uint64_t word = 0;
-        const size_t left = name.length - at;
-        memcpy(&word, name.bytes + at, left < sizeof word ? left : sizeof word);
-        hash = fc_hash(hash, word);
+    uint64_t word = 0;
+    if (name.length < sizeof word) {
+        for (size_t at = 0; at < name.length; at++) {
+            word = word << 8 | (unsigned char)name.bytes[at];
+        }
+    } else {
+        for (size_t at = 0; at + sizeof word < name.length; at += sizeof word) {
+            memcpy(&word, name.bytes + at, sizeof word);
+            hash = fc_hash(hash, word);
+        }
+        memcpy(&word, name.bytes + name.length - sizeof word, sizeof word);
     }
-    return (uint32_t)hash | HASHED;
+    return (uint32_t)fc_hash(hash, word) | HASHED;
 }
 
-/* An odd step visits every slot, and scatters numbers that share their low bits. */
-static size_t next_probe(size_t at, uint32_t tag, size_t slot_count)
+/*
+ * The first steps stay in the cache line. After them an odd stride visits every slot, and scatters
+ * numbers that share their low bits.
+ */
+static size_t next_probe(size_t at, size_t probes, uint32_t tag, size_t slot_count)
 {
+    if (probes < NEAR_PROBES) {
+        return at ^ probes ^ (probes + 1);
+    }
     return (at + (size_t)(fc_hash(0, tag) | 1)) & (slot_count - 1);
 }
 
@@ -74,8 +86,9 @@ bool fourcolor__names_find(const fc_names *names, fc_text name, uint32_t *vertex
         return false;
     }
     const uint32_t tag = tag_of(name);
-    for (size_t at = tag & (names->slot_count - 1); names->slots[at].vertex_plus_one != 0;
-         at = next_probe(at, tag, names->slot_count)) {
+    for (size_t at = tag & (names->slot_count - 1), probes = 0;
+         names->slots[at].vertex_plus_one != 0;
+         at = next_probe(at, probes++, tag, names->slot_count)) {
         const slot found = names->slots[at];
         if (found.tag == tag &&
             (!(tag & HASHED) || is_called(names, found.vertex_plus_one - 1, name))) {
@@ -86,11 +99,37 @@ bool fourcolor__names_find(const fc_names *names, fc_text name, uint32_t *vertex
     return false;
 }
 
+void fourcolor__names_prefetch(const fc_names *names, const fc_text *batch, size_t count)
+{
+    uint32_t tags[FC_NAME_BATCH];
+    const slot *near[FC_NAME_BATCH];
+    uint32_t likely[FC_NAME_BATCH];
+    size_t found = 0;
+    for (size_t i = 0; i < count && names->count > 0; i++) {
+        tags[i] = tag_of(batch[i]);
+        near[i] = &names->slots[tags[i] & (names->slot_count - 1) & ~(size_t)NEAR_PROBES];
+        __builtin_prefetch(near[i]);
+    }
+    for (size_t i = 0; i < count && names->count > 0; i++) {
+        uint32_t vertex_plus_one = 0;
+        for (size_t j = 0; j <= NEAR_PROBES && tags[i] & HASHED; j++) {
+            vertex_plus_one |= near[i][j].tag == tags[i] ? near[i][j].vertex_plus_one : 0;
+        }
+        if (vertex_plus_one > 0 && vertex_plus_one <= names->count) {
+            likely[found] = vertex_plus_one - 1;
+            __builtin_prefetch(&names->ends[likely[found++]]);
+        }
+    }
+    for (size_t i = 0; i < found; i++) {
+        __builtin_prefetch(fourcolor__names_at(names, likely[i]).bytes);
+    }
+}
+
 static void place(slot *slots, size_t slot_count, slot entry)
 {
     size_t at = entry.tag & (slot_count - 1);
-    while (slots[at].vertex_plus_one != 0) {
-        at = next_probe(at, entry.tag, slot_count);
+    for (size_t probes = 0; slots[at].vertex_plus_one != 0; probes++) {
+        at = next_probe(at, probes, entry.tag, slot_count);
     }
     slots[at] = entry;
 }

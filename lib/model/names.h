@@ -27,6 +27,10 @@ fc_text fourcolor__names_at(const fc_names *names, uint32_t vertex);
 
 bool fourcolor__names_find(const fc_names *names, fc_text name, uint32_t *vertex);
 
+/* In a large table each search waits for memory three times. This lets a batch wait together. */
+enum { FC_NAME_BATCH = 64 };
+void fourcolor__names_prefetch(const fc_names *names, const fc_text *batch, size_t count);
+
 /* Gives the next vertex a name that is not in the table yet. False if memory ran out. */
 bool fourcolor__names_add(fc_names *names, fc_memory *memory, fc_text name);
 

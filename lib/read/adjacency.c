@@ -111,14 +111,16 @@ static fourcolor_status check_all_have_rows(fourcolor_reader *reader, const rows
 static fourcolor_status read_plain_rows(fourcolor_reader *reader, rows *seen, fc_draft *draft)
 {
     const fc_fields *fields = &reader->fields;
-    char separator = '\0';
+    char separator = FC_BY_BLANKS;
     fc_text line;
     while (true) {
         FC_TRY(fourcolor__read_content(&reader->input, &line));
-        if (separator == '\0' || separator == FC_BY_BLANKS) {
+        seen->first_line = seen->first_line > 0 ? seen->first_line : reader->input.place.line;
+        /* The first line with neighbours shows how they are parted. */
+        if (draft->edge_count == 0) {
             separator = fourcolor__separator_of(line);
         }
-        FC_TRY(fourcolor__split(&reader->fields, line, separator));
+        FC_TRY(fourcolor__split_headless(&reader->fields, line, separator));
         if (fields->count == 2 && fourcolor__starts_with(fields->at[1], "{")) {
             return FC_REFUSE(&reader->input,
                              "this is networkx's multiline adjacency list, which is "
@@ -134,14 +136,39 @@ static fourcolor_status read_plain_rows(fourcolor_reader *reader, rows *seen, fc
     }
 }
 
+/* A word by itself, above vertices that go by numbers. */
+static bool starts_with_title(const fc_draft *draft)
+{
+    for (uint32_t vertex = 0; vertex < draft->vertex_count; vertex++) {
+        if (fourcolor__is_coordinate(fourcolor__names_at(&draft->names, vertex)) == (vertex == 0)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < draft->edge_count; i++) {
+        if (draft->edges[i].u == 0 || draft->edges[i].v == 0) {
+            return false;
+        }
+    }
+    return draft->vertex_count > 1;
+}
+
 static fourcolor_status read_adjlist(fourcolor_reader *reader, rows *seen, fc_draft *draft)
 {
     if (reader->reading.graphs > 0) {
         return FOURCOLOR_END;
     }
     FC_TRY(fc_unless_end(read_plain_rows(reader, seen, draft)));
-    return reader->named_format == FC_AUTO_FORMAT ? check_all_have_rows(reader, seen, draft)
-                                                  : FOURCOLOR_OK;
+    if (reader->named_format != FC_AUTO_FORMAT) {
+        return FOURCOLOR_OK;
+    }
+    FC_TRY(check_all_have_rows(reader, seen, draft));
+    if (reader->reading.uneven_line > 0 && starts_with_title(draft)) {
+        return FC_DOUBT(reader, seen->first_line,
+                        "%s could be a title or an isolated vertex; start the line with '#', or "
+                        "name the format adjlist",
+                        fourcolor__quote(fourcolor__names_at(&draft->names, 0)).text);
+    }
+    return FOURCOLOR_OK;
 }
 
 /* FOURCOLOR_END if the line starts the next graph, as a second line for the first vertex does. */

@@ -1,6 +1,8 @@
 /* The header of a table of edges. */
 #include "read/reader.h"
 
+#include <string.h>
+
 static const char SOURCES[] = "source|src|from|start|tail|origin";
 static const char TARGETS[] = "target|dst|dest|destination|to|end|head|tgt|sink";
 static const char VERTEX_WORDS[] = "node|vertex|id";
@@ -23,7 +25,7 @@ static plain_name plain(fc_text field)
     plain_name name = {0};
     for (size_t at = 0; at < field.length && field.length <= sizeof name.letters; at++) {
         const char byte = (char)fc_lower(field.bytes[at]);
-        if (byte != ' ' && byte != '_' && byte != '-' && byte != '.') {
+        if (!strchr(" _-.#", byte)) {
             name.letters[name.length++] = byte;
         }
     }
@@ -134,4 +136,20 @@ size_t fourcolor__edge_width(const fc_fields *fields)
 {
     return fields->count -
            (fields->count > 2 && fourcolor__starts_with(fields->at[fields->count - 1], "{"));
+}
+
+fourcolor_status fourcolor__split_headless(fc_fields *fields, fc_text line, char separator)
+{
+    FC_TRY(fourcolor__split(fields, line, separator));
+    if (separator != '\t') {
+        return FOURCOLOR_OK;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < fields->count; i++) {
+        fields->at[kept] = fields->at[i];
+        kept += fields->at[i].length > 0;
+    }
+    fields->count = kept;
+    const bool is_spaced = kept == 1 && fc_is_digit(fields->at[0].bytes[0]);
+    return is_spaced ? fourcolor__split(fields, line, FC_BY_BLANKS) : FOURCOLOR_OK;
 }

@@ -54,6 +54,26 @@ static bool starts_graph6(fourcolor_reader *reader, survey *seen)
     return likeness == FC_ALIKE;
 }
 
+/* Asks whether the line just read, which began at `here`, names the columns of a table. */
+static fourcolor_status survey_columns(fourcolor_reader *reader, const survey *seen, fc_place here)
+{
+    fc_input *input = &reader->input;
+    fc_reading *reading = &reader->reading;
+    const fc_place below = input->place;
+    bool has_labels;
+    input->place = here;
+    FC_TRY(fourcolor__sees_labels(reader, &has_labels));
+    input->place = here;
+    if (has_labels) {
+        reading->format = FC_MATRIX;
+    } else if (!seen->has_ended) {
+        FC_TRY(fourcolor__sees_header(reader, &reading->columns));
+        reading->format = reading->columns.are_named ? FC_CSV : FC_AUTO_FORMAT;
+    }
+    input->place = below;
+    return FOURCOLOR_OK;
+}
+
 /* Looks at one line, and sets reading.format if it is a header or a graph by itself. */
 static fourcolor_status survey_line(fourcolor_reader *reader, survey *seen)
 {
@@ -78,14 +98,11 @@ static fourcolor_status survey_line(fourcolor_reader *reader, survey *seen)
     } else if (fourcolor__is_comment(line)) {
         note_comment(reader, seen, line);
     } else if (!fourcolor__is_empty(line)) {
+        seen->starts_like_graph6 &= reader->fields.count == 1;
         seen->has_content = true;
         seen->has_ended = is_data(&reader->fields, line);
         seen->titles += fc_lower(fourcolor__trim(line).bytes[0]) != 'c';
-        if (!seen->has_ended && !seen->is_from_write_adjlist) {
-            fc_unread_line(input);
-            FC_TRY(fourcolor__sees_header(reader, &reading->columns));
-            reading->format = reading->columns.are_named ? FC_CSV : FC_AUTO_FORMAT;
-        }
+        return seen->is_from_write_adjlist ? FOURCOLOR_OK : survey_columns(reader, seen, here);
     }
     return FOURCOLOR_OK;
 }
@@ -121,10 +138,12 @@ static fourcolor_status compare_widths(fourcolor_reader *reader, char separator)
     size_t first_width = 0;
     size_t widest = 0;
     size_t narrowest = SIZE_MAX;
+    fc_text line;
     fourcolor_status status = FOURCOLOR_OK;
     for (size_t row = 0; row < ROWS_FOR_SHAPE && reader->input.place.at < MOST_HELD_BYTES &&
-                         (status = fc_read_fields(reader, separator)) == FOURCOLOR_OK;
+                         (status = fourcolor__read_content(&reader->input, &line)) == FOURCOLOR_OK;
          row++) {
+        FC_TRY(fourcolor__split_headless(&reader->fields, line, separator));
         const size_t width = fourcolor__edge_width(&reader->fields);
         first_width = row == 0 ? width : first_width;
         widest = width > widest ? width : widest;
@@ -169,7 +188,7 @@ static fourcolor_status judge_shape(fourcolor_reader *reader, const survey *seen
         const char separator = fourcolor__separator_of(line);
         bool is_matrix;
         fc_unread_line(input);
-        FC_TRY(fourcolor__sees_matrix(reader, &is_matrix));
+        FC_TRY(fc_unless_end(fourcolor__sees_matrix(reader, &is_matrix)));
         *format = FC_MATRIX;
         input->place = seen->start;
         return is_matrix ? FOURCOLOR_OK : compare_widths(reader, separator);
@@ -188,6 +207,7 @@ static fc_format header_family(fc_format format)
     case FC_PACE:
         return FC_DIMACS;
     case FC_CSV:
+    case FC_MATRIX:
     case FC_MATRIX_MARKET:
         return format;
     default:

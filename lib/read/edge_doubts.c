@@ -7,11 +7,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-static void sight(fc_sighting *first, const fc_draft *draft)
+static void sight(fc_sighting *first, fc_sighting here)
 {
-    if (first->line == 0) {
-        *first = (fc_sighting){draft->vertex_count - 1, draft->input->place.line};
-    }
+    *first = first->line > 0 ? *first : here;
 }
 
 /* A number with a word, a stray sign or an invisible character beside it, or in other digits. */
@@ -27,20 +25,20 @@ static bool may_be_garbled(fc_text name)
     return has_digit && has_other;
 }
 
-void fourcolor__note_name(fc_edge_table *table, fc_draft *draft, fc_text name)
+void fourcolor__note_name(fc_edge_table *table, fc_sighting here, fc_text name)
 {
-    uint32_t number;
-    if (fourcolor__name_is_number(name, &number)) {
+    uint64_t number;
+    if (fourcolor__parse_digits(name, &number) && (name.length == 1 || name.bytes[0] != '0')) {
         table->coordinates++;
     } else if (fourcolor__is_coordinate(name)) {
         table->coordinates++;
         if (fourcolor__parse_decimal(name).whole) {
-            sight(&table->respelled, draft);
+            sight(&table->respelled, here);
         }
     } else {
-        sight(&table->word, draft);
-        if (table->gap.line == 0 && (fourcolor__is_missing_value(name) || may_be_garbled(name))) {
-            sight(&table->gap, draft);
+        sight(&table->word, here);
+        if (table->gap.line == 0 && (may_be_garbled(name) || fourcolor__is_missing_value(name))) {
+            sight(&table->gap, here);
         }
     }
 }
@@ -219,6 +217,9 @@ fourcolor_status fourcolor__check_edge_list(fourcolor_reader *reader, const fc_d
     FC_TRY(check_first_row(reader, draft, table));
     FC_TRY(table->respelled.line > 0 ? check_spellings(reader, draft, table) : FOURCOLOR_OK);
     FC_TRY(check_words(reader, draft, table));
+    if (table->word.line > 0 && reader->named_format == FC_AUTO_FORMAT) {
+        FC_TRY(fourcolor__warn_of_lookalikes(draft, table->word.line));
+    }
     if (reader->stated_vertices == 0 && reader->reading.nodes_comment > draft->vertex_count) {
         FC_WARN(&reader->input, table->first_line,
                 "a comment says %" PRIu64 " nodes, and the edges touch %" PRIu32

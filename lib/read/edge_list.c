@@ -3,6 +3,14 @@
 
 #include <string.h>
 
+/* Edges whose names are yet to be looked up. */
+typedef struct batch {
+    fc_text names[FC_NAME_BATCH];
+    size_t lines[FC_NAME_BATCH / 2];
+    char bytes[64 * FC_NAME_BATCH];
+    size_t count, used;
+} batch;
+
 static bool has_blank(fc_text text)
 {
     return memchr(text.bytes, ' ', text.length) != NULL;
@@ -33,26 +41,16 @@ static fourcolor_status read_header(fourcolor_reader *reader, fc_edge_table *tab
     table->header_u = fourcolor__quote(fields->at[columns->u]);
     table->header_v = fourcolor__quote(fields->at[columns->v]);
     table->width = fields->count;
+    table->header_cells = fields->cells;
     return FOURCOLOR_OK;
 }
 
 static fourcolor_status split_row(fourcolor_reader *reader, const fc_edge_table *table,
                                   fc_text line)
 {
-    fc_fields *fields = &reader->fields;
-    FC_TRY(fourcolor__split(fields, line, table->separator));
-    if (table->separator != '\t' || table->columns.are_named) {
-        return FOURCOLOR_OK;
-    }
-    /* Without a header, tabs only line things up, and between numbers so do spaces. */
-    size_t kept = 0;
-    for (size_t i = 0; i < fields->count; i++) {
-        fields->at[kept] = fields->at[i];
-        kept += fields->at[i].length > 0;
-    }
-    fields->count = kept;
-    const bool is_spaced = kept == 1 && fc_is_digit(fields->at[0].bytes[0]);
-    return is_spaced ? fourcolor__split(fields, line, FC_BY_BLANKS) : FOURCOLOR_OK;
+    return table->columns.are_named
+               ? fourcolor__split(&reader->fields, line, table->separator)
+               : fourcolor__split_headless(&reader->fields, line, table->separator);
 }
 
 static fourcolor_status check_extra_columns(fourcolor_reader *reader, fc_edge_table *table)
@@ -71,7 +69,7 @@ static fourcolor_status check_extra_columns(fourcolor_reader *reader, fc_edge_ta
         return FC_REFUSE(&reader->input,
                          "%zu columns and no header that names the two ends; add one such as "
                          "'source,target,weight', put names with spaces in quotes, or name the "
-                         "format: edges (the first two columns) or adjlist",
+                         "format: edges (the first two columns), adjlist or matrix",
                          table->width);
     }
     FC_WARN(&reader->input, line,
@@ -116,15 +114,17 @@ static fourcolor_status check_width(fourcolor_reader *reader, const fc_edge_tabl
     if (reader->fields.open_quote) {
         return FC_REFUSE(&reader->input, "a quote is not closed; a cell may not hold a line end");
     }
-    if (width <= columns->u || width <= columns->v) {
+    if (width <= columns->u || width <= columns->v || reader->fields.at[columns->u].length == 0 ||
+        reader->fields.at[columns->v].length == 0) {
         return FC_REFUSE(&reader->input,
-                         "%s is no edge: it lacks a vertex; complete or delete the line, and for "
-                         "isolated vertices state their total number or name the format adjlist",
+                         "%s is no edge: it lacks a vertex; complete the line, or start it with "
+                         "'#'; for isolated vertices, state the total or name the format adjlist",
                          fourcolor__quote(line).text);
     }
     /* Spreadsheets leave out empty cells at the end, but between spaces a name may have split. */
     const bool may_be_short = table->separator != FC_BY_BLANKS;
-    const bool may_be_long = reader->named_format == FC_EDGES && table->separator != FC_BY_BLANKS;
+    const bool may_be_long = reader->fields.cells <= table->header_cells ||
+                             (reader->named_format == FC_EDGES && may_be_short);
     if (width < table->width ? !may_be_short : width > table->width && !may_be_long) {
         return FC_REFUSE(&reader->input,
                          "%zu columns, where the %s has %zu; put names that hold spaces or commas "
@@ -134,13 +134,47 @@ static fourcolor_status check_width(fourcolor_reader *reader, const fc_edge_tabl
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status read_end(fc_edge_table *table, fc_draft *draft, fc_text name,
-                                 uint32_t *vertex)
+static fourcolor_status add_edge(fc_edge_table *table, fc_draft *draft, const fc_text *names,
+                                 size_t line)
 {
-    const uint32_t known = draft->vertex_count;
-    FC_TRY(fourcolor__draft_name(draft, name, vertex));
-    if (*vertex == known) {
-        fourcolor__note_name(table, draft, name);
+    uint32_t ends[2];
+    for (size_t i = 0; i < 2; i++) {
+        const uint32_t known = draft->vertex_count;
+        FC_TRY(fourcolor__draft_name(draft, names[i], &ends[i]));
+        if (ends[i] == known) {
+            fourcolor__note_name(table, (fc_sighting){known, line}, names[i]);
+        }
+    }
+    return fourcolor__draft_edge(draft, ends[0], ends[1]);
+}
+
+static fourcolor_status add_batch(batch *waiting, fc_edge_table *table, fc_draft *draft)
+{
+    fourcolor__names_prefetch(&draft->names, waiting->names, waiting->count);
+    for (size_t i = 0; i < waiting->count; i += 2) {
+        FC_TRY(add_edge(table, draft, &waiting->names[i], waiting->lines[i / 2]));
+    }
+    waiting->count = 0;
+    waiting->used = 0;
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status queue_edge(batch *waiting, fc_edge_table *table, fc_draft *draft,
+                                   const fc_text *names)
+{
+    const size_t line = draft->input->place.line;
+    const size_t length = names[0].length + names[1].length;
+    if (waiting->count == FC_NAME_BATCH || length > sizeof waiting->bytes - waiting->used) {
+        FC_TRY(add_batch(waiting, table, draft));
+    }
+    if (length > sizeof waiting->bytes) {
+        return add_edge(table, draft, names, line);
+    }
+    waiting->lines[waiting->count / 2] = line;
+    for (size_t i = 0; i < 2; i++) {
+        char *copy = memcpy(waiting->bytes + waiting->used, names[i].bytes, names[i].length);
+        waiting->names[waiting->count++] = (fc_text){copy, names[i].length};
+        waiting->used += names[i].length;
     }
     return FOURCOLOR_OK;
 }
@@ -153,7 +187,8 @@ static bool may_be_row(const fc_edge_table *table, fc_text line)
            line.bytes[1] != ' ' && fourcolor__find_outside(line, table->separator) < line.length;
 }
 
-static fourcolor_status read_row(fourcolor_reader *reader, fc_edge_table *table, fc_draft *draft)
+static fourcolor_status read_row(fourcolor_reader *reader, batch *waiting, fc_edge_table *table,
+                                 fc_draft *draft)
 {
     fc_input *input = &reader->input;
     fc_text line;
@@ -171,11 +206,9 @@ static fourcolor_status read_row(fourcolor_reader *reader, fc_edge_table *table,
     FC_TRY(split_row(reader, table, line));
     FC_TRY(check_width(reader, table, line));
     table->first_line = table->first_line > 0 ? table->first_line : input->place.line;
-    uint32_t u;
-    uint32_t v;
-    FC_TRY(read_end(table, draft, reader->fields.at[table->columns.u], &u));
-    FC_TRY(read_end(table, draft, reader->fields.at[table->columns.v], &v));
-    return fourcolor__draft_edge(draft, u, v);
+    const fc_text names[] = {reader->fields.at[table->columns.u],
+                             reader->fields.at[table->columns.v]};
+    return queue_edge(waiting, table, draft, names);
 }
 
 fourcolor_status fourcolor__read_edge_list(fourcolor_reader *reader, fc_draft *draft)
@@ -188,10 +221,12 @@ fourcolor_status fourcolor__read_edge_list(fourcolor_reader *reader, fc_draft *d
     if (status == FOURCOLOR_END && reader->stated_vertices == 0) {
         return status;
     }
+    batch waiting = {.count = 0};
     while (status == FOURCOLOR_OK) {
-        status = read_row(reader, &table, draft);
+        status = read_row(reader, &waiting, &table, draft);
     }
     FC_TRY(fc_unless_end(status));
+    FC_TRY(add_batch(&waiting, &table, draft));
     if (draft->edge_count == 0 && reader->stated_vertices == 0) {
         return FC_REFUSE(&reader->input, "a header and no edges; if that is right, state the "
                                          "number of vertices");

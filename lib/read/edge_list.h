@@ -13,7 +13,7 @@ typedef struct fc_sighting {
 typedef struct fc_edge_table {
     char separator;
     fc_columns columns;
-    size_t width;
+    size_t width, header_cells;
     size_t header_line, first_line;
     fc_quoted header_u, header_v;
     fc_decimal first_extra; /* the third field of the first row */
@@ -24,11 +24,13 @@ typedef struct fc_edge_table {
     fc_sighting respelled; /* the first number that is not in its usual spelling */
 } fc_edge_table;
 
-/* Sorts the newest vertex's name into the kinds above. */
-void fourcolor__note_name(fc_edge_table *table, fc_draft *draft, fc_text name);
+/* Sorts a new vertex's name into the kinds above. */
+void fourcolor__note_name(fc_edge_table *table, fc_sighting here, fc_text name);
 
 /* Looks for the signs that a header, a title or a damaged cell has been taken for a vertex. */
 fourcolor_status fourcolor__check_edge_list(fourcolor_reader *reader, const fc_draft *draft,
                                             const fc_edge_table *table);
+
+fourcolor_status fourcolor__warn_of_lookalikes(const fc_draft *draft, size_t line);
 
 #endif

@@ -23,14 +23,23 @@ static bool opens_group(char byte)
     return byte == '(' || byte == '[' || byte == '{';
 }
 
+/* A line on its way through the tokenizer. */
+typedef struct scan {
+    fc_text line;
+    char separator;
+    bool has_open_bracket; /* from there on, brackets are bytes like any other */
+} scan;
+
 /*
- * Just past the bracket that closes the one at `at`, or the line's end if none does. Brackets in
+ * Just past the bracket that closes the one at `start`, or past that one if none does. Brackets in
  * the quoted strings of a Python tuple or dictionary do not count.
  */
-static size_t group_end(fc_text line, size_t at)
+static size_t group_end(scan *state, size_t start)
 {
+    const fc_text line = state->line;
     size_t depth = 0;
-    for (char quote = '\0'; at < line.length; at++) {
+    char quote = '\0';
+    for (size_t at = start; at < line.length && !state->has_open_bracket; at++) {
         const char byte = line.bytes[at];
         if (quote != '\0') {
             at += byte == '\\';
@@ -43,7 +52,8 @@ static size_t group_end(fc_text line, size_t at)
             return at + 1;
         }
     }
-    return line.length;
+    state->has_open_bracket = true;
+    return start + 1;
 }
 
 /* Where names may hold blanks, as "Flat #3" does, a comment's '#' needs a blank on both sides. */
@@ -53,23 +63,31 @@ static bool opens_comment(fc_text line, size_t at, bool blanks_in_names)
            (!blanks_in_names || at + 1 == line.length || line.bytes[at + 1] == ' ');
 }
 
-static size_t bare_field_end(fc_text line, size_t at, char separator)
+static size_t bare_field_end(scan *state, size_t at)
 {
-    while (at < line.length && !separates(line.bytes[at], separator) &&
-           !opens_comment(line, at, true)) {
-        at = opens_group(line.bytes[at]) ? group_end(line, at) : at + 1;
+    const fc_text line = state->line;
+    while (at < line.length) {
+        const char byte = line.bytes[at];
+        if (fc_is_digit(byte)) {
+            at++;
+        } else if (separates(byte, state->separator) || opens_comment(line, at, true)) {
+            break;
+        } else {
+            at = opens_group(byte) ? group_end(state, at) : at + 1;
+        }
     }
     return at;
 }
 
 /* Copies the field whose quote opens at `at` to the same place in `unquoted`. Returns its end. */
-static size_t unquote(fc_fields *fields, fc_text line, size_t at, char separator, fc_text *field)
+static size_t unquote(fc_fields *fields, scan *state, size_t at, fc_text *field)
 {
+    const fc_text line = state->line;
     char *copy = fields->unquoted + at;
     size_t length = 0;
     for (at++; at < line.length; at++) {
         if (line.bytes[at] == '"' && (++at == line.length || line.bytes[at] != '"')) {
-            const size_t end = bare_field_end(line, at, separator);
+            const size_t end = bare_field_end(state, at);
             const fc_text rest = fourcolor__trim((fc_text){line.bytes + at, end - at});
             memcpy(copy + length, rest.bytes, rest.length);
             *field = (fc_text){copy, length + rest.length};
@@ -99,8 +117,10 @@ static bool make_room(fc_fields *fields, fc_text line)
 fourcolor_status fourcolor__split(fc_fields *fields, fc_text line, char separator)
 {
     const bool runs = separator == FC_BY_ANY || separator == FC_BY_BLANKS;
+    scan state = {line, separator, false};
     fields->count = 0;
     fields->open_quote = false;
+    bool is_after_separator = false;
     for (size_t at = 0;; at++) {
         while (at < line.length &&
                (runs ? separates(line.bytes[at], separator)
@@ -115,16 +135,18 @@ fourcolor_status fourcolor__split(fc_fields *fields, fc_text line, char separato
         }
         fc_text *field = &fields->at[fields->count++];
         if (line.bytes[at] == '"') {
-            at = unquote(fields, line, at, separator, field);
+            at = unquote(fields, &state, at, field);
         } else {
             const size_t start = at;
-            at = bare_field_end(line, at, separator);
+            at = bare_field_end(&state, at);
             *field = fourcolor__trim((fc_text){line.bytes + start, at - start});
         }
-        if (at == line.length || line.bytes[at] == '#') {
+        is_after_separator = at < line.length && line.bytes[at] != '#';
+        if (!is_after_separator) {
             break;
         }
     }
+    fields->cells = fields->count + (!runs && is_after_separator);
     while (fields->count > 0 && fields->at[fields->count - 1].length == 0) {
         fields->count--;
     }
@@ -133,6 +155,7 @@ fourcolor_status fourcolor__split(fc_fields *fields, fc_text line, char separato
 
 size_t fourcolor__find_outside(fc_text line, char byte)
 {
+    scan state = {.line = line};
     bool quoted = false;
     for (size_t at = 0; at < line.length;) {
         const char here = line.bytes[at];
@@ -143,7 +166,7 @@ size_t fourcolor__find_outside(fc_text line, char byte)
             break;
         }
         quoted ^= here == '"';
-        at = !quoted && opens_group(here) ? group_end(line, at) : at + 1;
+        at = !quoted && opens_group(here) ? group_end(&state, at) : at + 1;
     }
     return line.length;
 }
@@ -173,7 +196,7 @@ fc_text fourcolor__trim(fc_text text)
 bool fourcolor__is_empty(fc_text line)
 {
     for (size_t at = 0; at < line.length; at++) {
-        if (fourcolor__starts_with(fc_text_from(line, at), "\"\"")) {
+        if (line.bytes[at] == '"' && at + 1 < line.length && line.bytes[at + 1] == '"') {
             at++;
         } else if (!is_any_separator(line.bytes[at])) {
             return false;
@@ -185,10 +208,13 @@ bool fourcolor__is_empty(fc_text line)
 bool fourcolor__is_comment(fc_text line)
 {
     line = fourcolor__trim(line);
+    if (line.length <= sizeof "sep=" && fourcolor__starts_with(line, "sep=")) {
+        return true;
+    }
     if (line.length == 0 || (line.bytes[0] != '#' && line.bytes[0] != '%')) {
         return false;
     }
-    line.length = bare_field_end(line, 0, FC_BY_ANY);
+    line.length = bare_field_end(&(scan){line, FC_BY_ANY, false}, 0);
     return !fourcolor__is_one_of(line, SPREADSHEET_ERRORS);
 }
 
@@ -237,8 +263,9 @@ bool fourcolor__same_text(fc_text a, fc_text b)
 
 bool fourcolor__is_missing_value(fc_text text)
 {
-    return fourcolor__is_one_of(text, "nan|na|n/a|<na>|null|none|inf|-inf|infinity|-|?") ||
-           fourcolor__is_one_of(text, SPREADSHEET_ERRORS);
+    return text.length <= sizeof "infinity" - 1 &&
+           (fourcolor__is_one_of(text, "nan|na|n/a|<na>|null|none|inf|-inf|infinity|-|?") ||
+            fourcolor__is_one_of(text, SPREADSHEET_ERRORS));
 }
 
 static uint64_t append_digit(uint64_t value, char digit)

@@ -16,6 +16,7 @@ typedef struct fc_fields {
     fc_memory *memory;
     fc_text *at;
     size_t count;
+    size_t cells; /* the count with the empty fields at the end */
     char *unquoted;
     bool open_quote; /* the last field lacks its closing quote */
 } fc_fields;
@@ -37,7 +38,7 @@ fc_text fourcolor__trim(fc_text text);
 /* True also if the line holds separators alone, as the empty rows of a spreadsheet do. */
 bool fourcolor__is_empty(fc_text line);
 
-/* Whether the line starts with '#' or '%'. A spreadsheet's "#N/A" is no comment. */
+/* Whether the line starts with '#' or '%', or is Excel's "sep=;". Its "#N/A" is no comment. */
 bool fourcolor__is_comment(fc_text line);
 
 /* The next line that is neither empty nor a comment. */

@@ -133,8 +133,8 @@ static fourcolor_status read_triangle(fc_draft *draft)
     FC_TRY(check_line_end(draft->input));
     if (bytes != triangle_bytes(vertices)) {
         return FC_REFUSE(draft->input,
-                         "the line is too %s for graph6: %" PRIu32 " vertices take %" PRIu64
-                         " bytes after the size, not %" PRIu64
+                         "the line is too %s for graph6: %" PRIu32
+                         " vertices need a length of %" PRIu64 " after the size, not %" PRIu64
                          "; write the file again, or name its format",
                          bytes < triangle_bytes(vertices) ? "short" : "long", vertices,
                          triangle_bytes(vertices), bytes);

@@ -49,12 +49,11 @@ static fourcolor_status add_colors(const listing *work, fc_text text, fc_states 
         while (at < text.length && !parts_colors(text.bytes[at])) {
             at++;
         }
-        if (at > start && text.bytes[start] == '#' && start > 0) {
+        const fc_text word = {text.bytes + start, at - start};
+        if (start > 0 && fourcolor__is_comment(word)) {
             break;
         }
-        if (at > start) {
-            FC_TRY(add_color(work, (fc_text){text.bytes + start, at - start}, allowed));
-        }
+        FC_TRY(word.length > 0 ? add_color(work, word, allowed) : FOURCOLOR_OK);
     }
     return FOURCOLOR_OK;
 }
@@ -179,6 +178,18 @@ static fourcolor_status read_header(listing *work, fc_text line, bool *found)
     return FOURCOLOR_OK;
 }
 
+/* Such a line is a faulty list, and no title. */
+static bool is_numbers(fc_text line)
+{
+    for (size_t at = 0; at < line.length; at++) {
+        const char byte = line.bytes[at];
+        if (!fc_is_digit(byte) && byte != ':' && !parts_colors(byte)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The first line was refused. That stands unless it is a header, or a title above one. */
 static fourcolor_status skip_header(listing *work, fc_text line)
 {
@@ -193,7 +204,7 @@ static fourcolor_status skip_header(listing *work, fc_text line)
             return FOURCOLOR_OK;
         }
         status = read_list(work, line);
-        if (status != FOURCOLOR_BAD_INPUT) {
+        if (status != FOURCOLOR_BAD_INPUT || is_numbers(line)) {
             break;
         }
         status = fourcolor__read_content(input, &line);

@@ -17,41 +17,41 @@ static bool is_bit_string(const fc_fields *fields)
     return fields->count == 1;
 }
 
-/* Labels leave the corner above the first of them empty. */
-static bool has_empty_corner(fc_text line)
+fourcolor_status fourcolor__sees_labels(fourcolor_reader *reader, bool *seen)
 {
-    const char separator = line.bytes[0];
-    return separator == ',' || separator == ';' || fourcolor__starts_with(line, "\"\"") ||
-           (separator == '\t' && line.length > 1);
-}
-
-static fourcolor_status sees_labels(fourcolor_reader *reader, fc_text line, bool *seen)
-{
+    fc_input *input = &reader->input;
     const fc_fields *fields = &reader->fields;
+    fc_text line;
+    *seen = false;
+    FC_TRY(fourcolor__read_content(input, &line));
     const char separator = fourcolor__separator_of(line);
     FC_TRY(fourcolor__split(&reader->fields, line, separator));
     const size_t width = fields->count;
-    if (width <= CORNER) {
+    if (width <= CORNER || fields->at[0].length > 0) {
         return FOURCOLOR_OK;
     }
     const fc_quoted label = fourcolor__quote(fields->at[1]);
-    FC_TRY(fc_read_fields(reader, separator));
-    *seen = fields->count == width && fields->at[0].length > 0 &&
+    const fourcolor_status status = fc_read_fields(reader, separator);
+    *seen = status == FOURCOLOR_OK && fields->count == width &&
             strcmp(label.text, fourcolor__quote(fields->at[0]).text) == 0 &&
-            fourcolor__parse_decimal(fields->at[1]).valid;
-    return FOURCOLOR_OK;
+            (fourcolor__parse_decimal(fields->at[1]).valid ||
+             fourcolor__parse_decimal(fields->at[2]).valid);
+    return fc_unless_end(status);
 }
 
-static fourcolor_status sees_entries(fourcolor_reader *reader, bool *seen)
+fourcolor_status fourcolor__sees_matrix(fourcolor_reader *reader, bool *seen)
 {
     const fc_fields *fields = &reader->fields;
+    *seen = false;
     FC_TRY(fc_read_fields(reader, FC_BY_ANY));
     if (is_bit_string(fields)) {
         *seen = fields->at[0].length > 1;
         return FOURCOLOR_OK;
     }
     const size_t width = fields->count;
-    bool are_bits = true;
+    /* A wide matrix with one damaged entry is still a matrix, and is refused as one. */
+    const size_t other_entries_allowed = width > CORNER;
+    size_t other_entries = 0;
     bool is_mirrored = true;
     fc_quoted corner[CORNER][CORNER];
     for (size_t row = 0; row < CORNER; row++) {
@@ -59,7 +59,7 @@ static fourcolor_status sees_entries(fourcolor_reader *reader, bool *seen)
         *seen = false;
         for (size_t column = 0; column < fields->count; column++) {
             const fc_decimal entry = fourcolor__parse_decimal(fields->at[column]);
-            are_bits &= entry.whole && entry.value <= 1;
+            other_entries += !entry.whole || entry.value > 1;
             is_mirrored &= entry.valid && (column != row || entry.zero);
             if (column < CORNER) {
                 corner[row][column] = fourcolor__quote(fields->at[column]);
@@ -71,21 +71,10 @@ static fourcolor_status sees_entries(fourcolor_reader *reader, bool *seen)
         if (width < CORNER || fields->count != width) {
             return FOURCOLOR_OK;
         }
-        *seen = row > 0 && (are_bits || (is_mirrored && row + 1 == CORNER));
+        *seen = row > 0 &&
+                (other_entries <= other_entries_allowed || (is_mirrored && row + 1 == CORNER));
     }
     return FOURCOLOR_OK;
-}
-
-fourcolor_status fourcolor__sees_matrix(fourcolor_reader *reader, bool *seen)
-{
-    fc_input *input = &reader->input;
-    const fc_place start = input->place;
-    fc_text line;
-    *seen = false;
-    FC_TRY(fourcolor__read_content(input, &line));
-    FC_TRY(has_empty_corner(line) ? fc_unless_end(sees_labels(reader, line, seen)) : FOURCOLOR_OK);
-    input->place = start;
-    return *seen ? FOURCOLOR_OK : fc_unless_end(sees_entries(reader, seen));
 }
 
 typedef struct shape {
@@ -117,19 +106,15 @@ static fourcolor_status read_shape(fourcolor_reader *reader, fc_draft *draft, sh
     if (fourcolor__is_graph_title(line, &order)) {
         return fourcolor__draft_vertices(draft, order);
     }
+    const char separator = fourcolor__separator_of(line);
     fc_unread_line(input);
-    if (has_empty_corner(line)) {
-        const fc_place start = input->place;
-        input->holding = true;
-        FC_TRY(fourcolor__read_content(input, &line));
-        rows->separator = fourcolor__separator_of(line);
-        FC_TRY(fc_unless_end(sees_labels(reader, line, &rows->has_labels)));
-        input->holding = false;
-        input->place = start;
-    }
-    if (!rows->has_labels) {
-        rows->separator = FC_BY_ANY;
-    }
+    const fc_place start = input->place;
+    input->holding = true;
+    const fourcolor_status status = fourcolor__sees_labels(reader, &rows->has_labels);
+    input->holding = false;
+    input->place = start;
+    FC_TRY(status);
+    rows->separator = (char)(rows->has_labels ? separator : FC_BY_ANY);
     FC_TRY(fc_read_fields(reader, rows->separator));
     if (rows->has_labels) {
         return read_labels(fields, draft);

@@ -11,6 +11,7 @@ library_sources += files(
   'graph6.c',
   'input.c',
   'lists.c',
+  'lookalikes.c',
   'matrix.c',
   'matrix_market.c',
   'planar_code.c',

@@ -107,10 +107,14 @@ bool fourcolor__is_graph_title(fc_text line, uint64_t *order);
 
 /* These read on from the place in hand; the caller holds the input, and sets it back. */
 fourcolor_status fourcolor__sees_matrix(fourcolor_reader *reader, bool *seen);
+fourcolor_status fourcolor__sees_labels(fourcolor_reader *reader, bool *seen);
 fourcolor_status fourcolor__sees_header(fourcolor_reader *reader, fc_columns *columns);
 
 /* Whether two fields could be the names of columns, as "node1" and "node2" could. */
 bool fourcolor__could_be_header(fc_text u, fc_text v);
+
+/* Without a header, tabs only line things up, and between numbers spaces may stand in for them. */
+fourcolor_status fourcolor__split_headless(fc_fields *fields, fc_text line, char separator);
 
 /* The number of columns of an edge, apart from the dictionary that networkx ends it with. */
 size_t fourcolor__edge_width(const fc_fields *fields);
