@@ -24,7 +24,7 @@ CHOICES = {
     "5 colours, n = 70": Job(cubic(70), colors=5),
 }
 
-# SIZE is 100 times the scale, and the scale is 200 or 2000.
+# SCALE is 200 or 2000, and SIZE is 100 times that.
 GROWING = {
     "random cubic, ln-eps 1e-4": Job("regular SIZE 3 SEED", "ln-eps 1e-4"),
     "relabelled honeycomb, ln-eps 1e-4": Job("shuffle SEED honeycomb 50 SCALE", "ln-eps 1e-4"),

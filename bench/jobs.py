@@ -1,12 +1,13 @@
 """Describes one job, makes its input, and times it through the tool or the C interface."""
 
 import json
+import math
 import os
 import re
 import shlex
+import signal
 import statistics
 import subprocess
-import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from typing import Any
 TOP = Path(__file__).resolve().parent.parent
 SHARED = TOP.parent / "shared" / "reference"
 MEMORY_CAP = 8 << 30
+QUICK_TIMEOUT = 3
 
 # In the order of the enums in fourcolor.h.
 MODELS = ["colorings", "independent-sets", "matchings"]
@@ -55,6 +57,10 @@ class Outcome:
     def finished(self) -> bool:
         return self.status == 0
 
+    @property
+    def timed_out(self) -> bool:
+        return self.status == -signal.SIGALRM
+
 
 @dataclass
 class Bench:
@@ -73,6 +79,9 @@ class Bench:
 
     def program(self, name: str) -> str:
         return str(self.build / ("lib/cli" if name == "fourcolor" else "bench") / name)
+
+    def failures(self) -> Path:
+        return self.build / "bench" / "failures.log"
 
     def scratch(self, name: str) -> Path:
         folder = self.build / "bench" / "inputs"
@@ -109,7 +118,7 @@ class Bench:
 
     def measure_once(self, command: list[str], timeout: float) -> Outcome:
         output = self.scratch("output")
-        limits = [str(int(timeout + 1)), str(MEMORY_CAP), str(output)]
+        limits = [str(math.ceil(timeout)), str(MEMORY_CAP), str(output)]
         report = subprocess.run(
             [self.program("measure"), *limits, *command],
             capture_output=True,
@@ -119,8 +128,8 @@ class Bench:
         )
         status, seconds, kibibytes = report.stdout.split()
         if status != "0":
-            cause = "".join(report.stderr.splitlines()[-1:])
-            print(f"status {status}: {shlex.join(command)}\n  {cause}", file=sys.stderr)
+            with self.failures().open("a") as log:
+                print(f"status {status}: {shlex.join(command)}\n{report.stderr}", file=log)
         with output.open() as file:
             text = file.read(1 << 20)
         answer = json.loads(text.splitlines()[0]) if re.match(r"\{.*\}\n", text) else {}
@@ -128,8 +137,10 @@ class Bench:
 
     def measure(self, command: list[str], timeout: float) -> Outcome:
         """The median of three runs, or one run if that is long or the mode is quick."""
+        timeout = min(timeout, QUICK_TIMEOUT) if self.quick else timeout
         key = tuple(command)
-        if key not in self.outcomes or self.outcomes[key].status < 0:
+        known = self.outcomes.get(key)
+        if not known or (known.timed_out and known.seconds < timeout):
             runs = [self.measure_once(command, timeout)]
             if runs[0].seconds < 0.5 and not self.quick:
                 runs += [self.measure_once(command, timeout) for _ in range(2)]

@@ -63,10 +63,13 @@ def main() -> int:
     print(
         f"{processor[1] if processor else os.uname().machine}, {cores} cores, seed {bench.seed}\n"
     )
+    bench.failures().unlink(missing_ok=True)
     for name in arguments.groups or GROUPS:
         GROUPS[name](bench)
     for fault in bench.wrong_answers:
         print(f"**Wrong answer**: {fault}\n")
+    if bench.failures().exists():
+        print(f"The commands that did not finish are in {bench.failures()}", file=sys.stderr)
     return 1 if bench.wrong_answers else 0
 
 

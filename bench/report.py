@@ -1,6 +1,5 @@
 """Markdown tables, and the figures in them."""
 
-import signal
 from collections.abc import Iterable
 
 from jobs import Outcome
@@ -28,7 +27,7 @@ def duration(seconds: float) -> str:
 def time_of(outcome: Outcome) -> str:
     if outcome.finished:
         return duration(outcome.seconds)
-    if outcome.status == -signal.SIGALRM:
+    if outcome.timed_out:
         return f"over {outcome.seconds:.0f} s"
     return f"{'gave up' if outcome.status == 3 else 'failed'} at {duration(outcome.seconds)}"
 
@@ -39,7 +38,7 @@ def memory_of(outcome: Outcome) -> str:
 
 def ratio(above: Outcome, below: Outcome) -> str:
     """The ratio of two times. A timeout above makes it a lower bound."""
-    if not below.finished or above.status not in (0, -signal.SIGALRM):
+    if not below.finished or not (above.finished or above.timed_out):
         return "-"
     value = above.seconds / below.seconds
     return ("" if above.finished else "over ") + (f"{value:.3g}" if value < 100 else f"{value:.0f}")

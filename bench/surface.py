@@ -26,7 +26,7 @@ CALLS = {
     "count, matchings, decay, n = 1000": Job(cubic(1000), model="matchings", method="decay"),
 }
 MARGINALS = {
-    "5% pinned, exact, n = 60": Job(cubic(60), "exact", restrictions="pins 4 5 SEED"),
+    "15% pinned, exact, n = 80": Job(cubic(80), "exact", restrictions="pins 4 15 SEED"),
     "5% pinned, n = 1000": Job(cubic(1000), restrictions="pins 4 5 SEED"),
     "lists, n = 1000": Job("thin 10 SEED " + cubic(1000), restrictions="lists 4 SEED"),
     "5 colours, 5% pinned, n = 1000": Job(cubic(1000), colors=5, restrictions="pins 5 5 SEED"),
@@ -81,7 +81,7 @@ def both_ways(bench: Bench, title: str, jobs: dict[str, Job]) -> None:
     def rows() -> Iterator[Row]:
         for name, job in jobs.items():
             if bench.wants(name):
-                run = bench.tool(job, 2 if bench.quick else 10)
+                run = bench.tool(job, 10)
                 call = time_of(bench.call(job)) if run.finished else "-"
                 yield [name, time_of(run), call, memory_of(run), run.answer.get("method", "-")]
 
