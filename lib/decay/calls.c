@@ -242,17 +242,36 @@ static bool take_result(fc_caller *caller, fc_frame *frame, const fc_sight *chil
     return true;
 }
 
+static void set_certain(fc_chance *row, unsigned colors)
+{
+    for (unsigned color = 0; color < colors; color++) {
+        row[color] = FC_CERTAIN;
+    }
+}
+
+/* What a child of the root counts as, when it belongs to another part of the query. */
+static const fc_chance *relayed(fc_caller *caller, const fc_query *query, fc_frame *root)
+{
+    const unsigned colors = caller->rules->palette.colors;
+    root[1].site.sight = (fc_sight){0, 0};
+    set_certain(caller->result, colors);
+    return query->part == FC_LAST_PART ? (const fc_chance *)query->relay + root->child * colors
+                                       : caller->result;
+}
+
 /* Runs the calls below the root, which is expanded, and leaves the graph as it found it. */
-static fourcolor_status descend(fc_caller *caller)
+static fourcolor_status descend(fc_caller *caller, const fc_query *query)
 {
     const fc_problem *graph = caller->rules->graph;
     fc_frame *const root = caller->frames;
     fc_frame *frame = root;
     fourcolor_status status = FOURCOLOR_OK;
     while (status == FOURCOLOR_OK) {
-        const fc_chance *miss = begin_call(caller, frame, frame + 1);
-        status = fc_meter_add(&caller->meter, STEPS_PER_CALL + graph->rules->states +
-                                                  fc_degree(graph, frame[1].vertex));
+        const unsigned degree = fc_degree(graph, frame->children[frame->child].vertex);
+        status = fc_meter_add(&caller->meter, STEPS_PER_CALL + graph->rules->states + degree);
+        const bool is_relayed = frame == root && query->relay && query->part != root->child;
+        const fc_chance *miss =
+            is_relayed ? relayed(caller, query, root) : begin_call(caller, frame, frame + 1);
         if (!miss) {
             frame++;
             continue;
@@ -272,6 +291,19 @@ static fourcolor_status descend(fc_caller *caller)
     return status;
 }
 
+/* One child's factors, without the activities, which the last part brings in. */
+static fourcolor_status run_part(fc_caller *caller, const fc_query *query)
+{
+    const unsigned colors = caller->rules->palette.colors;
+    const fc_frame *root = caller->frames;
+    set_certain(rest_row(caller, root), colors);
+    FC_TRY(descend(caller, query));
+    memcpy((fc_chance *)query->relay + query->part * colors,
+           query->part == 0 ? first_row(caller, root) : rest_row(caller, root),
+           colors * sizeof(fc_chance));
+    return FOURCOLOR_OK;
+}
+
 fourcolor_status fourcolor__call(fc_caller *caller, fc_query *query, fc_junction *root)
 {
     fc_frame *frame = caller->frames;
@@ -284,7 +316,8 @@ fourcolor_status fourcolor__call(fc_caller *caller, fc_query *query, fc_junction
     read_vertex(caller, frame);
     if (!is_leaf(frame)) {
         expand(caller, frame);
-        FC_TRY(descend(caller));
+        FC_TRY(query->relay && query->part < frame->degree ? run_part(caller, query)
+                                                           : descend(caller, query));
     }
     *root = junction_of(caller, frame);
     caller->meter.steps += STEPS_PER_MIXED_COLOR * caller->rules->palette.colors;

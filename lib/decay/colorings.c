@@ -114,6 +114,12 @@ static fourcolor_status evaluate(void *scratch, fc_query *query)
     return FOURCOLOR_OK;
 }
 
+/* A part takes one child of the root, and leaves a row of misses. */
+static size_t relay_bytes(const fc_problem *problem)
+{
+    return (size_t)problem->max_degree * problem->rules->states * sizeof(fc_chance);
+}
+
 static const char *obstacle(const fc_problem *problem)
 {
     return has_equal_activities(problem->rules)
@@ -121,4 +127,5 @@ static const char *obstacle(const fc_problem *problem)
                : "the bounds of the decay method narrow slowly with these colours and activities";
 }
 
-const fc_recursion fourcolor__coloring_recursion = {open_model, fit, start, evaluate, obstacle};
+const fc_recursion fourcolor__coloring_recursion = {open_model, fit,         start,
+                                                    evaluate,   relay_bytes, obstacle};

@@ -42,19 +42,18 @@ FC_KERNEL_BODY void use_first_sum(unsigned colors, const fc_chance *first, const
 /* Sums run from both ends, since a difference would lose the others beside one heavy colour. */
 FC_KERNEL_BODY void weigh(unsigned colors, const fc_junction *junction, weights *out)
 {
-    static const fc_chance CERTAIN = {{1, 1}, 1};
     fc_pair rest[FOURCOLOR_MAX_COLORS];
     fc_pair rest_total = fc_both(0);
     fc_pair before = fc_both(0);
     out->total_guess = FC_TINY;
     for (unsigned color = 0; color < colors; color++) {
-        const fc_chance *first = junction->degree > 0 ? &junction->first[color] : &CERTAIN;
+        const fc_chance first = junction->degree > 0 ? junction->first[color] : FC_CERTAIN;
         const bool is_listed = has(junction->list, color);
         rest[color] =
             is_listed ? fc_widened(junction->rest[color].bounds, junction->degree) : fc_both(0);
         rest_total += rest[color];
-        out->own[color] = first->bounds * rest[color];
-        out->guess[color] = is_listed ? first->guess * junction->rest[color].guess : 0;
+        out->own[color] = first.bounds * rest[color];
+        out->guess[color] = is_listed ? first.guess * junction->rest[color].guess : 0;
         out->total_guess += out->guess[color];
         out->others[color] = before;
         before += out->own[color];

@@ -14,6 +14,8 @@ typedef struct fc_chance {
     double guess;
 } fc_chance;
 
+#define FC_CERTAIN ((fc_chance){{1, 1}, 1})
+
 static inline void fc_chance_times(fc_chance *product, const fc_chance *factor)
 {
     product->bounds *= factor->bounds;

@@ -114,7 +114,8 @@ static fc_outlook outlook_at(const fc_pilot *pilot, double depth)
         (depth - pilot->depths[below]) / (pilot->depths[above] - pilot->depths[below]);
     /* A walk that has run out of vertices is exact all at once. */
     const bool drops = !is_past && high.width < 1e-6 * low.width;
-    return (fc_outlook){drops ? low.width : low.width * pow(high.width / low.width, share),
+    return (fc_outlook){drops ? low.width
+                              : fc_max(low.width * pow(high.width / low.width, share), FC_TINY),
                         low.work * fc_min(pow(high.work / low.work, share), 1e250)};
 }
 

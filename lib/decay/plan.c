@@ -3,7 +3,7 @@
 
 /* The pilot's allowance: at first, at a fixed depth, and as a share of the work that it serves. */
 static const double FIRST_PILOT_WORK = 0.01, FIXED_PILOT_WORK = 0.25;
-static const double PILOT_SHARE = 0.02, CAPPED_PILOT_SHARE = 0.1;
+static const double PILOT_SHARE = 0.02, CAPPED_PILOT_SHARE = 0.1, FOLLOWING_SHARE = 0.5;
 /* The first points say little, so a forecast below this is no reason to stop. */
 static const double LEAST_SERVED = 0.005;
 /* A sample misjudges the width by tens of percent, so a cheap whole pass goes before a dear one. */
@@ -33,9 +33,11 @@ static fc_outlook correction(const fc_deepening *state)
         return (fc_outlook){1, 1};
     }
     const fc_outlook expected = fourcolor__pilot_outlook(&state->pilot, state->effort);
-    const double width = is_count(state) ? tally->width / tally->queries : tally->widest;
-    return (fc_outlook){width / fc_max(expected.width, 1e-30),
-                        tally->work / tally->queries / expected.work};
+    /* The sum of the terms has rounding errors of its own. */
+    const double rounded = isinf(fc_width(tally->ln)) ? 0 : fc_width(tally->ln);
+    const double width =
+        is_count(state) ? fc_max(tally->width, rounded) / tally->queries : tally->widest;
+    return (fc_outlook){width / expected.width, tally->work / tally->queries / expected.work};
 }
 
 static forecast forecast_for(const fc_deepening *state)
@@ -114,7 +116,11 @@ static double pilot_allowance(const fc_deepening *state, const fc_goal *goal, do
     const double most = fc_max(first, CAPPED_PILOT_SHARE * fc_min(offered, 30 * FIXED_PILOT_WORK));
     const double served =
         fc_min(fc_max(needed * state->engine.task->shards, LEAST_SERVED), goal->rival_work);
-    return fc_min(most, PILOT_SHARE * served) + PILOT_SHARE * fc_min(state->spent, needed);
+    /* One query, followed because the sample failed, has to reach the depth of the last pass. */
+    const double earned = state->pilot.sample_count == 1 && state->tally.queries > 1
+                              ? FOLLOWING_SHARE * state->spent
+                              : PILOT_SHARE * fc_min(state->spent, needed);
+    return fc_min(most, PILOT_SHARE * served) + earned;
 }
 
 /* Two points give a trend, and more are bought while they are cheap beside the work forecast. */

@@ -4,6 +4,8 @@
 
 #include "model/method.h"
 
+enum { FC_MOST_PARTS = 64, FC_LAST_PART = FC_MOST_PARTS };
+
 /* One term of a count, or the marginals of one vertex. */
 typedef struct fc_query {
     uint32_t vertex;
@@ -13,6 +15,12 @@ typedef struct fc_query {
     /* By state. NULL asks for the term instead. */
     fc_interval *probability;
     double *estimate;
+    /*
+     * A long query is split over threads. Each part writes its branches into `relay` and answers
+     * nothing; the part FC_LAST_PART then reads them all. NULL if the query is not split.
+     */
+    void *relay;
+    uint32_t part;
 
     fc_interval ln; /* the term */
     double ln_estimate;
@@ -33,6 +41,7 @@ typedef struct fc_recursion {
     fourcolor_status (*start)(const void *model, void *scratch);
     /* What it writes never depends on the queries that this scratch space served before. */
     fourcolor_status (*evaluate)(void *scratch, fc_query *query);
+    size_t (*relay_bytes)(const fc_problem *problem);
     /* Why the interval narrows slowly. */
     const char *(*obstacle)(const fc_problem *problem);
 } fc_recursion;
@@ -46,6 +55,21 @@ static inline bool fc_is_paper_case(const fc_problem *problem)
     const fc_rules *rules = problem->rules;
     return rules->model == FOURCOLOR_COLORINGS && rules->states == 4 && rules->unit_activities &&
            problem->max_degree <= 3;
+}
+
+/* The children of a vertex in a regular graph of the mean degree. */
+static inline double fc_branching(const fc_problem *graph)
+{
+    return 2.0 * graph->edge_count / graph->vertex_count - 1;
+}
+
+/* Below this a graph is mostly paths. */
+#define FC_LEAST_BRANCHING 1.2
+
+/* The levels, one at least, after which such a graph has about this many branches. */
+static inline int32_t fc_levels_for(const fc_problem *graph, double branches)
+{
+    return (int32_t)fc_max(log(branches) / log(fc_max(fc_branching(graph), FC_LEAST_BRANCHING)), 1);
 }
 
 /* Counts the steps of one worker, polls the run, and ends a query that passes its allowance. */

@@ -3,15 +3,8 @@
 #include "decay/warm.h"
 
 static const double MOST_BYTES = 0x1p28;
-/* Paths have no use for tails, and a hub would make one slow to build. */
-static const double LEAST_BRANCHING = 1.2;
-/* Larger tails save no more than they lose to the caches. */
+/* A hub would make a tail slow to build, and a larger tail loses what it saves to the caches. */
 enum { MOST_DEGREE = 256, MOST_SIZE = 40 };
-
-static double branching_of(const fc_problem *graph)
-{
-    return 2.0 * graph->edge_count / graph->vertex_count - 1;
-}
 
 /* The vertices of a tail, in a regular graph of the mean degree. */
 static double tail_size(double branching, int32_t height)
@@ -26,7 +19,7 @@ static double tail_size(double branching, int32_t height)
 static uint16_t room_for(const fc_problem *graph, int32_t height)
 {
     const double size = fc_min(tail_size(graph->max_degree - 1, height),
-                               2 * tail_size(branching_of(graph), height));
+                               2 * tail_size(fc_branching(graph), height));
     return (uint16_t)(FC_TAIL_STRIDE * ceil(size / FC_TAIL_STRIDE));
 }
 
@@ -36,9 +29,9 @@ static uint16_t room_for(const fc_problem *graph, int32_t height)
  */
 int32_t fourcolor__tail_height(const fc_run *run, const fc_problem *graph, int32_t depth)
 {
-    const double branching = branching_of(graph);
+    const double branching = fc_branching(graph);
     /* The leaves of a tail ignore the marks, which would spoil a walk deep enough to be exact. */
-    if (run->switches & FC_NO_MEMO || branching < LEAST_BRANCHING ||
+    if (run->switches & FC_NO_MEMO || branching < FC_LEAST_BRANCHING ||
         graph->max_degree > MOST_DEGREE || (uint32_t)depth + 1 >= graph->vertex_count) {
         return 0;
     }

@@ -119,6 +119,12 @@ static fourcolor_status evaluate(void *scratch, fc_query *query)
     return FOURCOLOR_OK;
 }
 
+static size_t relay_bytes(const fc_problem *problem)
+{
+    (void)problem;
+    return FC_RELAYED_BRANCHES * sizeof(fc_pair);
+}
+
 static const char *obstacle(const fc_problem *problem)
 {
     if (problem->rules->model == FOURCOLOR_MATCHINGS) {
@@ -134,4 +140,5 @@ static const char *obstacle(const fc_problem *problem)
                  "the uniqueness threshold";
 }
 
-const fc_recursion fourcolor__two_state_recursion = {open_model, fit, start, evaluate, obstacle};
+const fc_recursion fourcolor__two_state_recursion = {open_model, fit,         start,
+                                                     evaluate,   relay_bytes, obstacle};

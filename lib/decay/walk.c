@@ -129,6 +129,17 @@ FC_KERNEL_BODY fourcolor_status note_child(const walk *self, uint32_t child, con
     return FOURCOLOR_OK;
 }
 
+/* Counts a branch at the relay's level. Returns false if it is this part's to walk. */
+FC_KERNEL_BODY bool is_relayed(fc_walker *walker, fc_pair *out)
+{
+    const uint32_t branch = walker->branches++;
+    const uint32_t owner = branch < FC_RELAYED_BRANCHES ? branch % FC_MOST_PARTS : FC_LAST_PART;
+    if (owner != walker->part && walker->part == FC_LAST_PART) {
+        *out = walker->relay[branch];
+    }
+    return owner != walker->part;
+}
+
 /*
  * Walks from the vertex of `now`, which is marked and has children, to its odds before widening.
  * Independent sets keep each child marked while its later siblings are walked.
@@ -140,6 +151,8 @@ FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *cons
     const fc_pair nothing = is_matching ? fc_both(0) : activity;
     const uint32_t *const all_children = now.begin;
     frame *top = frames;
+    const ptrdiff_t relay_level =
+        !self->building && self->walker->relay ? self->rules->relay_level : -1;
     now.gathered = nothing;
     for (;;) {
         fc_pair out;
@@ -154,7 +167,9 @@ FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *cons
             }
             const uint32_t count = known ? 0 : list_children(self, child, now.end);
             const fc_degree_rule *rule = &self->rules->by_class[fc_degree_class(count)];
-            if (count > 0 && now.depth > 0) {
+            out = known ? known->out : rule->out;
+            if (count > 0 && now.depth > 0 &&
+                !(top - frames == relay_level && is_relayed(self->walker, &out))) {
                 if (now.depth == self->rules->warm_levels) {
                     warm(self, child, now.vertex, now.depth);
                 }
@@ -165,7 +180,6 @@ FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *cons
                 continue;
             }
             self->marks[child] |= is_matching ? 0 : self->mark;
-            out = known ? known->out : rule->out;
         } else {
             if (is_matching) {
                 now.gathered *= activity;
@@ -179,6 +193,9 @@ FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *cons
             }
             out = chance_out(now.gathered, (uint32_t)(now.end - now.begin));
             now = *--top;
+            if (top - frames == relay_level && self->walker->part != FC_LAST_PART) {
+                self->walker->relay[self->walker->branches - 1] = out;
+            }
         }
         now.gathered = is_matching ? now.gathered + out : now.gathered * out;
     }
@@ -226,6 +243,9 @@ fourcolor_status fourcolor__walk(fc_walker *walker, fc_query *query, fc_pair *od
 {
     const fc_walk_rules *rules = walker->rules;
     walker->floor = query->floor;
+    walker->relay = query->relay;
+    walker->part = query->part;
+    walker->branches = 0;
     const walk self =
         walk_of(walker, fourcolor__tail_height(rules->run, rules->graph, query->depth), NULL);
     fc_meter_reset(&walker->meter, query->allowance);
@@ -253,6 +273,7 @@ size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load)
     rules->has_tails =
         fourcolor__tail_height(rules->run, graph, (int32_t)graph->vertex_count - 2) > 0;
     rules->warm_levels = height > 0 ? -1 : fourcolor__warm_levels(graph);
+    rules->relay_level = fc_levels_for(graph, 4 * FC_MOST_PARTS) - 1;
     /* A tail may pass again through vertices of the path, so it counts as a second one. */
     const double path = depth + 3;
     const double children = fc_min(path * graph->max_degree, 2.0 * graph->edge_count) + 1 +

@@ -29,7 +29,7 @@ typedef struct fc_walk_rules {
     fc_degree_rule by_class[FC_DEGREE_CLASSES];
     /* Set by fourcolor__walk_fit. */
     bool has_tails; /* at some depth */
-    int32_t warm_levels;
+    int32_t warm_levels, relay_level;
     fc_tail_shelf shelves[FC_TALLEST_TAIL + 1];
     size_t marks_at, frames_at, children_at;
 } fc_walk_rules;
@@ -39,7 +39,12 @@ typedef struct fc_walker {
     const fc_walk_rules *rules;
     fc_meter meter;
     uint32_t floor;
+    fc_pair *relay;
+    uint32_t part, branches; /* those met so far at the relay's level */
 } fc_walker;
+
+/* A relay holds the first so many branches at one level, and the last part walks any others. */
+enum { FC_RELAYED_BRANCHES = 4096 };
 
 size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load);
 fourcolor_status fourcolor__walk_start(const fc_walk_rules *rules, fc_walker *walker);

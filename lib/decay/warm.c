@@ -1,16 +1,14 @@
 #include "decay/warm.h"
 
-#include "support/interval.h"
+#include "decay/recursion.h"
 
 enum { SWEPT_VERTICES = 256 };
 
 int32_t fourcolor__warm_levels(const fc_problem *graph)
 {
-    const double branching = 2.0 * graph->edge_count / graph->vertex_count - 1;
-    if (graph->vertex_count <= FC_CACHED_VERTICES || branching < 1.2) {
-        return -1;
-    }
-    return (int32_t)fc_max(log(SWEPT_VERTICES / 2.0) / log(branching), 1);
+    const bool is_cached =
+        graph->vertex_count <= FC_CACHED_VERTICES || fc_branching(graph) < FC_LEAST_BRANCHING;
+    return is_cached ? -1 : fc_levels_for(graph, SWEPT_VERTICES / 2.0);
 }
 
 void fourcolor__warm(const fc_problem *graph, uint32_t floor, uint32_t vertex, uint32_t parent,

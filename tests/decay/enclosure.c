@@ -1,6 +1,7 @@
 /* Every interval of every model holds the brute-force value. */
 #include "solve.h"
 
+#include <fenv.h>
 #include <float.h>
 #include <math.h>
 
@@ -109,6 +110,24 @@ static void colorings(void **state)
     check_random_cases(random_coloring, 2, 600);
 }
 
+static int restore_rounding(void **state)
+{
+    (void)state;
+    return fesetround(FE_TONEAREST);
+}
+
+/* The brute force errs to one side then too, but by far less than its slack. */
+static void directed_rounding(void **state)
+{
+    (void)state;
+    static const int MODES[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    for (size_t i = 0; i < sizeof MODES / sizeof *MODES; i++) {
+        assert_int_equal(fesetround(MODES[i]), 0);
+        check_random_cases(random_two_state, 4 + i, 100);
+        check_random_cases(random_coloring, 7 + i, 100);
+    }
+}
+
 static void check_with_lists(const small_case *graph, void *seed)
 {
     for (size_t round = 0; round < test_rounds(2); round++) {
@@ -132,6 +151,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_state_models),
         cmocka_unit_test(colorings),
+        cmocka_unit_test_teardown(directed_rounding, restore_rounding),
         cmocka_unit_test(every_small_subcubic_graph),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,3 +1,3 @@
-foreach name : ['enclosure']
+foreach name : ['contraction', 'enclosure', 'memo', 'paper', 'runs', 'slides']
   unit_tests += {'decay-' + name: files(name + '.c', 'solve.c')}
 endforeach

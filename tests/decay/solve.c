@@ -59,6 +59,17 @@ bounded probability_of(const fourcolor_result *result, size_t vertex, unsigned s
     return value;
 }
 
+bounded marginal_with(const fourcolor_instance *instance, size_t vertex, unsigned state,
+                      fourcolor_options *options)
+{
+    fourcolor_result *result = fourcolor_result_new(NULL);
+    assert_int_equal(fourcolor_marginal(instance, vertex, options, result), FOURCOLOR_OK);
+    const bounded chance = probability_of(result, vertex, state);
+    fourcolor_result_free(result);
+    fourcolor_options_free(options);
+    return chance;
+}
+
 bounded take_count(fourcolor_result *result)
 {
     const bounded ln = {fourcolor_result_ln_estimate(result), fourcolor_result_ln_lower(result),

@@ -26,6 +26,10 @@ typedef struct bounded {
 
 bounded probability_of(const fourcolor_result *result, size_t vertex, unsigned state);
 
+/* Requires FOURCOLOR_OK, and frees the options. */
+bounded marginal_with(const fourcolor_instance *instance, size_t vertex, unsigned state,
+                      fourcolor_options *options);
+
 /* ln Z. Frees the result. */
 bounded take_count(fourcolor_result *result);
 
