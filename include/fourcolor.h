@@ -216,7 +216,10 @@ FOURCOLOR_API bool fourcolor_instance_find_vertex(const fourcolor_instance *inst
 FOURCOLOR_API fourcolor_reader *fourcolor_reader_new(const fourcolor_options *options);
 FOURCOLOR_API void fourcolor_reader_free(fourcolor_reader *reader);
 
-/* After a refusal its cause, with file and line. After FOURCOLOR_OK a warning, or "". */
+/*
+ * After a refusal its cause, with file and line. After FOURCOLOR_OK any warnings, one to a line, or
+ * "". Once input is refused, reading gives the same status until something is opened again.
+ */
 FOURCOLOR_API const char *fourcolor_reader_message(const fourcolor_reader *reader);
 
 /* The file or bytes stay the caller's, and must outlive the reading. `name` is for messages. */
@@ -226,11 +229,18 @@ FOURCOLOR_API fourcolor_status fourcolor_reader_open_buffer(fourcolor_reader *re
                                                             const void *bytes, size_t size,
                                                             const char *name);
 
-/* Names the format. The default, "auto", tells it from the content. */
+/*
+ * Names the format, before the first graph is read: "graph6", "sparse6", "dimacs", "pace", "edges",
+ * "csv", "adjlist", "adjacency", "matrix", "mtx" or "planar_code". The default, "auto", tells it
+ * from the content, and refuses what could be read in two ways.
+ */
 FOURCOLOR_API fourcolor_status fourcolor_reader_set_format(fourcolor_reader *reader,
                                                            const char *format);
 
-/* States the number of vertices, for formats that cannot hold isolated ones. */
+/*
+ * States the number of vertices, for formats that cannot hold isolated ones. A graph that cannot
+ * have this number is refused. 0, the default, states none.
+ */
 FOURCOLOR_API fourcolor_status fourcolor_reader_set_vertices(fourcolor_reader *reader,
                                                              size_t vertices);
 
@@ -244,7 +254,10 @@ FOURCOLOR_API fourcolor_status fourcolor_reader_next(fourcolor_reader *reader,
 /* The name of the format in which the last graph was read. */
 FOURCOLOR_API const char *fourcolor_reader_format(const fourcolor_reader *reader);
 
-/* Reads all the input as lines "VERTEX: 1 2 4", with vertices by name and colours from 1. */
+/*
+ * Reads all the input as lines "VERTEX: 1 2 4", with vertices by name and colours from 1, or with
+ * "in" and "out" for independent sets. It adds all the lists or none.
+ */
 FOURCOLOR_API fourcolor_status fourcolor_reader_lists(fourcolor_reader *reader,
                                                       fourcolor_instance *instance);
 

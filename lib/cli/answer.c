@@ -65,7 +65,7 @@ void print_graph(const answer *found)
     printf("%zu %s, %zu %s", vertices, vertices == 1 ? "vertex" : "vertices", edges,
            edges == 1 ? "edge" : "edges");
     if (found->format) {
-        printf(" (%s)", found->format);
+        printf(", format %s", found->format);
     }
     if (method == FOURCOLOR_AUTO) {
         printf(", trivial bounds");

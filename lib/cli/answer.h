@@ -19,7 +19,7 @@ void print_limit(const request *asked, const fourcolor_result *result);
 /* False if memory ran out. */
 bool print_marginals(const request *asked, const answer *found);
 
-/* "4-colourings", or "10 vertices, 15 edges (graph6), method exact". */
+/* "4-colourings", or "10 vertices, 15 edges, format graph6, method exact". */
 void print_model(const request *asked);
 void print_graph(const answer *found);
 

@@ -91,7 +91,7 @@ static exit_status take_command(parsing *state, const char *typed)
     return refuse_unknown("command", typed, "", best);
 }
 
-static exit_status apply(parsing *state, const option *entry, char *value)
+static exit_status apply(parsing *state, const option *entry, const char *value)
 {
     const option *rival = state->chosen[entry->group];
     if (entry->group != NO_GROUP && rival && rival != entry) {
@@ -118,14 +118,14 @@ static exit_status apply(parsing *state, const option *entry, char *value)
     return EXIT_MET;
 }
 
-static exit_status take_option(parsing *state, char *typed)
+static exit_status take_option(parsing *state, const char *typed)
 {
     if (strcmp(typed, "-h") == 0) {
         state->asked->wants_help = true;
         return EXIT_MET;
     }
     const bool is_long = typed[1] == '-';
-    char *name = typed + 1 + is_long;
+    const char *name = typed + 1 + is_long;
     const size_t length = strcspn(name, "=");
     suggestion best = {0};
     for (const option *entry = OPTIONS; entry->name; entry++) {
@@ -140,8 +140,7 @@ static exit_status take_option(parsing *state, char *typed)
 static exit_status check_command(const parsing *state)
 {
     if (!state->command_name) {
-        complain(
-            "give a command: count, marginal, limit or merge; 'fourcolor --help' has examples");
+        complain("give a command: count, marginal, limit or merge; see --help");
         return EXIT_BAD_INPUT;
     }
     for (const option *entry = OPTIONS; entry->name; entry++) {
@@ -178,7 +177,7 @@ exit_status parse_arguments(int argc, char **argv, request *asked)
     parsing state = {.asked = asked, .next = argv + (argc > 0)};
     exit_status status = EXIT_MET;
     for (bool options_ended = false; status == EXIT_MET && *state.next;) {
-        char *word = *state.next++;
+        const char *word = *state.next++;
         if (!options_ended && strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (!options_ended && word[0] == '-' && word[1] != '\0') {
@@ -195,6 +194,9 @@ exit_status parse_arguments(int argc, char **argv, request *asked)
 
 void free_request(request *asked)
 {
+    for (size_t i = 0; i < asked->pin_count; i++) {
+        free(asked->pins[i].vertex);
+    }
     free((void *)asked->files);
     free(asked->pins);
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_DIGITS = 4, MOST_DIGITS = 12, WIDEST_NAME = 24, GAP = 2 };
+enum { LEAST_DIGITS = 4, MOST_DIGITS = 12, WIDEST_NAME = 24, MEASURED_ROWS = 200, GAP = 2 };
 
 typedef struct row {
     size_t vertex;
@@ -21,7 +21,7 @@ typedef struct table {
     const request *asked;
     const answer *found;
     size_t first_vertex, end_vertex;
-    size_t longest_name;
+    size_t longest_name, cell_width;
     int digits;
 } table;
 
@@ -48,9 +48,29 @@ static size_t name_width(const table *shown)
     return width > strlen("vertex") ? width : strlen("vertex");
 }
 
-static size_t cell_width(const table *shown)
+static decimal cell_text(const table *shown, bounds probability)
 {
-    return 2 * (size_t)shown->digits + strlen("[0., 0.]");
+    const bool is_sure = probability.upper == 0 || probability.lower == 1;
+    return is_sure ? lower_decimal(probability.lower, "")
+                   : interval_text(probability, shown->digits);
+}
+
+/* From the first rows, which is all that a person reads as a table. */
+static size_t widest_cell(const table *shown)
+{
+    size_t widest = strlen("colour 64");
+    for (size_t i = 0; i < MEASURED_ROWS * (size_t)shown->asked->colors; i++) {
+        bounds probability;
+        if (!fourcolor_result_probability(shown->found->result,
+                                          shown->first_vertex + i / shown->asked->colors,
+                                          (unsigned)(i % shown->asked->colors), NULL,
+                                          &probability.lower, &probability.upper)) {
+            break;
+        }
+        const size_t width = strlen(cell_text(shown, probability).text);
+        widest = width > widest ? width : widest;
+    }
+    return widest;
 }
 
 static void print_text_head(const table *shown)
@@ -62,7 +82,7 @@ static void print_text_head(const table *shown)
     for (unsigned state = 0; state < shown->asked->colors; state++) {
         const size_t used = (size_t)printf("%s", state_name(shown->asked, state, "colour ").text);
         if (state + 1 < shown->asked->colors) {
-            pad(used, cell_width(shown));
+            pad(used, shown->cell_width);
         }
     }
     printf("\n");
@@ -72,11 +92,9 @@ static void print_text_row(const table *shown, const row *one)
 {
     size_t used = put_name(stdout, one->name, AS_TEXT);
     for (unsigned state = 0; state < shown->asked->colors; state++) {
-        const bounds interval = {one->lower[state], one->upper[state]};
-        const bool is_sure = interval.upper == 0 || interval.lower == 1;
-        pad(used, state == 0 ? name_width(shown) : cell_width(shown));
-        used = (size_t)printf("%s", is_sure ? lower_decimal(interval.lower, "").text
-                                            : interval_text(interval, shown->digits).text);
+        pad(used, state == 0 ? name_width(shown) : shown->cell_width);
+        used = (size_t)printf(
+            "%s", cell_text(shown, (bounds){one->lower[state], one->upper[state]}).text);
     }
     if (shown->asked->depth >= 0) {
         printf("  estimates");
@@ -161,7 +179,7 @@ static void print_dot_head(const table *shown)
     printf("strict graph marginals_%zu {\n"
            "  graph [layout=neato, overlap=scale, outputorder=edgesfirst, fontname=Helvetica];\n"
            "  node [shape=circle, fixedsize=shape, width=0.6, fontname=Helvetica, fontsize=11,"
-           " color=gray30];\n"
+           " color=white];\n"
            "  edge [color=gray50];\n"
            "  label=<<table border=\"0\" cellspacing=\"4\" cellpadding=\"4\"><tr>",
            shown->found->graph);
@@ -205,6 +223,8 @@ static void print_dot_row(const table *shown, const row *one)
     (void)put_name(stdout, one->name, AS_DOT);
     if (one->known) {
         print_pie(shown->asked, one);
+    } else {
+        printf(", color=gray50");
     }
     printf("];\n");
 }
@@ -233,9 +253,11 @@ static const struct {
 /* A picture shows the whole graph, whichever vertices were asked for. */
 static table lay_out(const request *asked, const answer *found)
 {
-    table shown = {
-        asked, found,      found->first_vertex, found->first_vertex + found->vertex_count,
-        0,     MOST_DIGITS};
+    table shown = {.asked = asked,
+                   .found = found,
+                   .first_vertex = found->first_vertex,
+                   .end_vertex = found->first_vertex + found->vertex_count,
+                   .digits = MOST_DIGITS};
     if (asked->style == AS_DOT) {
         shown.first_vertex = 0;
         shown.end_vertex = fourcolor_instance_vertices(found->instance);
@@ -247,6 +269,7 @@ static table lay_out(const request *asked, const answer *found)
     if (asked->tolerance != FOURCOLOR_EXACTLY) {
         shown.digits = (int)fmin(fmax(2 - floor(log10(asked->eps)), LEAST_DIGITS), DBL_DECIMAL_DIG);
     }
+    shown.cell_width = asked->style == AS_TEXT ? widest_cell(&shown) : 0;
     return shown;
 }
 

@@ -32,36 +32,38 @@ static bool parse_unsigned(const char *text, unsigned least, unsigned most, unsi
     return valid;
 }
 
-static bool take_positive(char **text, double *value)
+static bool take_positive(const char **text, double *value)
 {
-    *value = strtod(*text, text);
+    char *end;
+    *value = strtod(*text, &end);
+    *text = end;
     return *value > 0 && isfinite(*value);
 }
 
-static bool parse_positive(char *text, double *value)
+static bool parse_positive(const char *text, double *value)
 {
     return take_positive(&text, value) && *text == '\0';
 }
 
-static bool set_eps(request *asked, char *value)
+static bool set_eps(request *asked, const char *value)
 {
     asked->tolerance = FOURCOLOR_EPS;
     return parse_positive(value, &asked->eps);
 }
 
-static bool set_ln_eps(request *asked, char *value)
+static bool set_ln_eps(request *asked, const char *value)
 {
     asked->tolerance = FOURCOLOR_LN_EPS;
     return parse_positive(value, &asked->eps);
 }
 
-static bool set_relative_eps(request *asked, char *value)
+static bool set_relative_eps(request *asked, const char *value)
 {
     asked->tolerance = FOURCOLOR_RELATIVE_EPS;
     return parse_positive(value, &asked->eps);
 }
 
-static bool set_method(request *asked, char *value)
+static bool set_method(request *asked, const char *value)
 {
     for (fourcolor_method method = FOURCOLOR_AUTO; method <= FOURCOLOR_GIRTH; method++) {
         if (strcasecmp(value, method_name(method)) == 0) {
@@ -72,7 +74,7 @@ static bool set_method(request *asked, char *value)
     return false;
 }
 
-static bool set_depth(request *asked, char *value)
+static bool set_depth(request *asked, const char *value)
 {
     unsigned depth;
     const bool valid = parse_unsigned(value, 0, INT32_MAX, &depth);
@@ -80,13 +82,13 @@ static bool set_depth(request *asked, char *value)
     return valid;
 }
 
-static bool set_degree(request *asked, char *value)
+static bool set_degree(request *asked, const char *value)
 {
     asked->has_degree = true;
     return parse_unsigned(value, 0, UINT_MAX, &asked->degree);
 }
 
-static bool set_model(request *asked, char *value)
+static bool set_model(request *asked, const char *value)
 {
     static const struct {
         const char *name;
@@ -104,12 +106,12 @@ static bool set_model(request *asked, char *value)
     return false;
 }
 
-static bool set_colors(request *asked, char *value)
+static bool set_colors(request *asked, const char *value)
 {
     return parse_unsigned(value, 1, FOURCOLOR_MAX_COLORS, &asked->colors);
 }
 
-static bool set_activities(request *asked, char *value)
+static bool set_activities(request *asked, const char *value)
 {
     asked->activity_count = 0;
     do {
@@ -122,18 +124,17 @@ static bool set_activities(request *asked, char *value)
 }
 
 /* At the last '=', since a name may hold one. */
-static bool add_pin(request *asked, char *value)
+static bool add_pin(request *asked, const char *value)
 {
-    char *equals = strrchr(value, '=');
+    const char *equals = strrchr(value, '=');
     if (!equals || equals == value) {
         return false;
     }
-    *equals = '\0';
-    asked->pins[asked->pin_count++] = (pin){value, equals + 1};
+    asked->pins[asked->pin_count++] = (pin){.typed = value, .color = equals + 1};
     return true;
 }
 
-static bool set_vertices(request *asked, char *value)
+static bool set_vertices(request *asked, const char *value)
 {
     unsigned vertices;
     const bool valid = parse_unsigned(value, 1, FOURCOLOR_MAX_VERTICES, &vertices);
@@ -141,17 +142,17 @@ static bool set_vertices(request *asked, char *value)
     return valid;
 }
 
-static bool set_threads(request *asked, char *value)
+static bool set_threads(request *asked, const char *value)
 {
     return parse_unsigned(value, 1, FOURCOLOR_MAX_THREADS, &asked->threads);
 }
 
-static bool set_time_limit(request *asked, char *value)
+static bool set_time_limit(request *asked, const char *value)
 {
     return parse_positive(value, &asked->time_limit);
 }
 
-static bool set_memory_limit(request *asked, char *value)
+static bool set_memory_limit(request *asked, const char *value)
 {
     static const char UNITS[] = "KMGT";
     double bytes;
@@ -167,7 +168,7 @@ static bool set_memory_limit(request *asked, char *value)
     return bytes >= 1 && (*value == '\0' || strcasecmp(value, "B") == 0);
 }
 
-static bool set_shard(request *asked, char *value)
+static bool set_shard(request *asked, const char *value)
 {
     const char *text = value;
     uint64_t shard;
@@ -180,7 +181,7 @@ static bool set_shard(request *asked, char *value)
 
 /* A setter that cannot fail. */
 #define SETTER(function, field, new_value)                                                         \
-    static bool function(request *asked, char *value)                                              \
+    static bool function(request *asked, const char *value)                                        \
     {                                                                                              \
         (void)value;                                                                               \
         asked->field = (new_value);                                                                \

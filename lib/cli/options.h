@@ -13,7 +13,7 @@ typedef struct option {
     const char *value_name; /* NULL for a switch */
     const char *help;
     const char *expects; /* completes "--name needs ..." */
-    bool (*set)(request *asked, char *value);
+    bool (*set)(request *asked, const char *value);
     unsigned commands;
     option_group group;
 } option;

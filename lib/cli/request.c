@@ -62,18 +62,21 @@ static const char *conflict_in(const request *asked)
     return NULL;
 }
 
-static exit_status check_pins(const request *asked)
+static exit_status check_pins(request *asked)
 {
-    for (const pin *one = asked->pins; one < asked->pins + asked->pin_count; one++) {
+    for (pin *one = asked->pins; one < asked->pins + asked->pin_count; one++) {
+        one->vertex = strndup(one->typed, (size_t)(one->color - one->typed) - 1);
+        if (!one->vertex) {
+            return out_of_memory();
+        }
         unsigned color;
         if (parse_color(asked, one->color, &color)) {
             continue;
         }
         if (asked->model == FOURCOLOR_COLORINGS) {
-            complain("--pin %s=%s: the colours are 1 to %u", one->vertex, one->color,
-                     asked->colors);
+            complain("--pin %s: the colours are 1 to %u", one->typed, asked->colors);
         } else {
-            complain("--pin %s=%s: a vertex is 'in' or 'out'", one->vertex, one->color);
+            complain("--pin %s: a vertex is 'in' or 'out'", one->typed);
         }
         return EXIT_BAD_INPUT;
     }

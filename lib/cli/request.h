@@ -17,8 +17,9 @@ typedef enum command { COUNT = 1, MARGINAL = 2, LIMIT = 4, MERGE = 8 } command;
 typedef enum output_style { AS_TEXT, AS_JSON, AS_CSV, AS_DOT } output_style;
 
 typedef struct pin {
-    const char *vertex;
-    const char *color;
+    const char *typed;
+    const char *color; /* the end of `typed` */
+    char *vertex;      /* a copy of its start, once the request is checked */
 } pin;
 
 typedef struct request {

@@ -81,14 +81,28 @@ note(job *next, fourcolor_status status, const char *format, ...)
     return next->status = status;
 }
 
+/* The readers' cures speak of naming the format and stating the vertices, and know no options. */
+static const char *options_for(const char *line)
+{
+    const bool format = strstr(line, "name the format") || strstr(line, "name its format") ||
+                        strstr(line, "name that format");
+    const bool vertices = strstr(line, " state the ") || strstr(line, " were stated");
+    if (format && vertices) {
+        return " (see --vertices and --format)";
+    }
+    return format ? " (see --format)" : vertices ? " (see --vertices)" : "";
+}
+
 static fourcolor_status note_reading(job *next, const fourcolor_reader *reader,
                                      fourcolor_status status)
 {
     const char *message = fourcolor_reader_message(reader);
     while (*message != '\0') {
         const size_t length = strcspn(message, "\n");
-        (void)note(next, status, "%s%.*s\n", status <= FOURCOLOR_END ? "warning: " : "",
-                   (int)length, message);
+        const size_t start = strlen(next->notes);
+        (void)note(next, status, "%s%.*s", status <= FOURCOLOR_END ? "warning: " : "", (int)length,
+                   message);
+        (void)note(next, status, "%s\n", options_for(next->notes + start));
         message += length + (message[length] == '\n');
     }
     return next->status = status;

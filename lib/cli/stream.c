@@ -363,9 +363,10 @@ exit_status run_stream(const request *asked)
                      .has_work = PTHREAD_COND_INITIALIZER,
                      .has_news = PTHREAD_COND_INITIALIZER,
                      .quiet_since = seconds_now()};
-    exit_status status =
-        shared.ring && shared.workers ? open_source(&shared.input, asked) : out_of_memory();
-    if (status == EXIT_MET) {
+    exit_status status = open_source(&shared.input, asked);
+    if (!shared.ring || !shared.workers) {
+        status = out_of_memory();
+    } else if (status == EXIT_MET) {
         catch_interrupts(false);
         status = run_threads(&shared);
     }

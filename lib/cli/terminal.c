@@ -64,15 +64,15 @@ static decimal duration_text(double seconds)
     static const struct {
         double seconds;
         const char *name;
-    } UNITS[] = {{86400, "days"}, {3600, "h"}, {60, "min"}, {1, "s"}};
+    } UNITS[] = {{31557600, "years"}, {86400, "days"}, {3600, "h"}, {60, "min"}, {1, "s"}};
     size_t unit = 0;
     while (UNITS[unit].seconds > 1 && seconds < 2 * UNITS[unit].seconds) {
         unit++;
     }
     const double amount = seconds / UNITS[unit].seconds;
     decimal text;
-    (void)snprintf(text.text, sizeof text.text, "%.*f %s", amount < 10, fmin(amount, 1e9),
-                   UNITS[unit].name);
+    (void)snprintf(text.text, sizeof text.text, amount < 1e4 ? "%.*f %s" : "%.*e %s", amount < 10,
+                   amount, UNITS[unit].name);
     return text;
 }
 

@@ -45,7 +45,7 @@ bool fourcolor__is_adjacency_row(fc_text line)
 static fourcolor_status name_vertex(rows *seen, fc_draft *draft, fc_text name, uint32_t *vertex)
 {
     FC_TRY(fourcolor__draft_name(draft, name, vertex));
-    if (*vertex == seen->known) {
+    if (*vertex >= seen->known) {
         size_t *line =
             fourcolor__reserve(draft->memory, seen->line, (size_t)seen->known + 1, sizeof *line);
         if (!line) {

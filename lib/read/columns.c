@@ -112,7 +112,7 @@ fourcolor_status fourcolor__sees_header(fourcolor_reader *reader, fc_columns *co
     plain_name stem;
     const bool has_ends =
         find_end(fields, SOURCES, &columns->u) && find_end(fields, TARGETS, &columns->v);
-    if (!has_ends && !find_pair(fields, columns, &stem)) {
+    if (!has_ends && (reader->named_format == FC_EDGES || !find_pair(fields, columns, &stem))) {
         return FOURCOLOR_OK;
     }
     const size_t width = fields->count;

@@ -4,13 +4,15 @@
  */
 #include "read/reader.h"
 
-enum { MOST_TITLE_LINES = 32, MOST_HELD_BYTES = 1 << 24, ROWS_FOR_SHAPE = 1000 };
+enum { MOST_TITLE_LINES = 32 };
 
 typedef struct survey {
     fc_place start; /* of the first line that is not empty or a comment */
     size_t titles;  /* lines since then that may be a title */
+    fc_place data;  /* of the line that ended the search, if one did */
+    size_t last_title_width, last_title_line;
     bool has_content, has_ended;
-    bool starts_like_graph6;
+    bool starts_like_graph6, has_adjacency_row;
     bool is_from_write_adjlist;
 } survey;
 
@@ -23,18 +25,11 @@ static void note_comment(fourcolor_reader *reader, survey *seen, fc_text line)
     }
 }
 
-static bool is_dimacs_edge(const fc_fields *fields)
-{
-    return fields->count >= 3 && fourcolor__is_one_of(fields->at[0], "e") &&
-           fourcolor__parse_decimal(fields->at[1]).whole &&
-           fourcolor__parse_decimal(fields->at[2]).whole;
-}
-
 /* No header is looked for below such a line, since skipping it as a title would lose data. */
 static bool is_data(const fc_fields *fields, fc_text line)
 {
     uint64_t order;
-    return is_dimacs_edge(fields) || fourcolor__is_graph_title(line, &order) ||
+    return fourcolor__is_dimacs_edge(fields) || fourcolor__is_graph_title(line, &order) ||
            (fc_is_digit(fourcolor__trim(line).bytes[0]) && fourcolor__is_adjacency_row(line)) ||
            (fields->count >= 2 && fourcolor__is_coordinate(fields->at[0]) &&
             fourcolor__is_coordinate(fields->at[1]));
@@ -48,6 +43,8 @@ static bool starts_graph6(fourcolor_reader *reader, survey *seen)
         return likeness == FC_ALIKE;
     }
     if (seen->has_content || seen->is_from_write_adjlist) {
+        seen->starts_like_graph6 &= likeness != FC_UNLIKE || fc_ends_line(fc_peek(input, 0));
+        seen->has_ended = seen->starts_like_graph6 && likeness == FC_ALIKE;
         return false;
     }
     seen->starts_like_graph6 = likeness == FC_DAMAGED;
@@ -55,11 +52,12 @@ static bool starts_graph6(fourcolor_reader *reader, survey *seen)
 }
 
 /* Asks whether the line just read, which began at `here`, names the columns of a table. */
-static fourcolor_status survey_columns(fourcolor_reader *reader, const survey *seen, fc_place here)
+static fourcolor_status survey_columns(fourcolor_reader *reader, survey *seen, fc_place here)
 {
     fc_input *input = &reader->input;
     fc_reading *reading = &reader->reading;
     const fc_place below = input->place;
+    const size_t width = reader->fields.count;
     bool has_labels;
     input->place = here;
     FC_TRY(fourcolor__sees_labels(reader, &has_labels));
@@ -70,6 +68,14 @@ static fourcolor_status survey_columns(fourcolor_reader *reader, const survey *s
         FC_TRY(fourcolor__sees_header(reader, &reading->columns));
         reading->format = reading->columns.are_named ? FC_CSV : FC_AUTO_FORMAT;
     }
+    if (reading->columns.are_named && seen->last_title_width == width &&
+        reader->named_format != FC_CSV) {
+        FC_WARN(input, seen->last_title_line,
+                "the next line is taken for a header, and all above it for a title; if these are "
+                "edges, put a header such as 'from to' above them");
+    }
+    seen->last_title_width = width;
+    seen->last_title_line = below.line;
     input->place = below;
     return FOURCOLOR_OK;
 }
@@ -98,9 +104,10 @@ static fourcolor_status survey_line(fourcolor_reader *reader, survey *seen)
     } else if (fourcolor__is_comment(line)) {
         note_comment(reader, seen, line);
     } else if (!fourcolor__is_empty(line)) {
-        seen->starts_like_graph6 &= reader->fields.count == 1;
         seen->has_content = true;
-        seen->has_ended = is_data(&reader->fields, line);
+        seen->has_ended |= is_data(&reader->fields, line);
+        seen->data = here;
+        seen->has_adjacency_row |= !seen->has_ended && fourcolor__is_adjacency_row(line);
         seen->titles += fc_lower(fourcolor__trim(line).bytes[0]) != 'c';
         return seen->is_from_write_adjlist ? FOURCOLOR_OK : survey_columns(reader, seen, here);
     }
@@ -118,7 +125,7 @@ static fourcolor_status find_header(fourcolor_reader *reader, survey *seen)
             (void)fc_peek(input, 0);
             input->holding = true;
             seen->start = input->place;
-        } else if (input->place.at - seen->start.at > MOST_HELD_BYTES) {
+        } else if (input->place.at - seen->start.at > FC_MOST_HELD_BYTES) {
             break;
         }
         const fc_place here = input->place;
@@ -131,68 +138,26 @@ static fourcolor_status find_header(fourcolor_reader *reader, survey *seen)
     return FOURCOLOR_OK;
 }
 
-/* Rows of different widths, some of them wide, can only be networkx's adjacency list. */
-static fourcolor_status compare_widths(fourcolor_reader *reader, char separator)
-{
-    fc_reading *reading = &reader->reading;
-    size_t first_width = 0;
-    size_t widest = 0;
-    size_t narrowest = SIZE_MAX;
-    fc_text line;
-    fourcolor_status status = FOURCOLOR_OK;
-    for (size_t row = 0; row < ROWS_FOR_SHAPE && reader->input.place.at < MOST_HELD_BYTES &&
-                         (status = fourcolor__read_content(&reader->input, &line)) == FOURCOLOR_OK;
-         row++) {
-        FC_TRY(fourcolor__split_headless(&reader->fields, line, separator));
-        const size_t width = fourcolor__edge_width(&reader->fields);
-        first_width = row == 0 ? width : first_width;
-        widest = width > widest ? width : widest;
-        narrowest = width < narrowest ? width : narrowest;
-        if (width != first_width && reading->uneven_line == 0) {
-            reading->uneven_line = reader->input.place.line;
-        }
-    }
-    /* Elsewhere an empty last cell is common, but a vertex by itself is not. */
-    const bool is_uneven = separator == FC_BY_BLANKS ? widest > narrowest : narrowest == 1;
-    reading->format = is_uneven && widest > 2 ? FC_ADJLIST : FC_EDGES;
-    return fc_unless_end(status);
-}
-
-static fourcolor_status judge_shape(fourcolor_reader *reader, const survey *seen)
+/* Lists with colons and matrices are checked whole, so a title above them is safe to skip. */
+static fourcolor_status judge_text(fourcolor_reader *reader, const survey *seen)
 {
     fc_input *input = &reader->input;
-    fc_format *format = &reader->reading.format;
-    fc_text line;
-    uint64_t order;
-    *format = seen->is_from_write_adjlist ? FC_ADJLIST : FC_EDGES;
-    FC_TRY(fourcolor__read_content(input, &line));
+    fc_reading *reading = &reader->reading;
     if (seen->is_from_write_adjlist) {
+        reading->format = FC_ADJLIST;
         return FOURCOLOR_OK;
     }
-    FC_TRY(fourcolor__refuse_foreign_line(input, line));
-    FC_TRY(fourcolor__split(&reader->fields, line, FC_BY_ANY));
-    const bool has_title = fourcolor__is_graph_title(line, &order);
-    if (has_title) {
-        *format = FC_ADJACENCY;
-        FC_TRY(fourcolor__read_content(input, &line));
+    FC_TRY(fc_unless_end(fourcolor__judge_shape(reader, seen->starts_like_graph6)));
+    input->place = seen->start;
+    if (!seen->has_ended || seen->data.line == seen->start.line || seen->has_adjacency_row) {
+        return FOURCOLOR_OK;
     }
-    if (fourcolor__is_adjacency_row(line)) {
-        *format = FC_ADJACENCY;
-    } else if (has_title) {
-        *format = FC_MATRIX;
-    } else if (is_dimacs_edge(&reader->fields)) {
-        *format = FC_DIMACS;
-    } else if (seen->starts_like_graph6) {
-        *format = fourcolor__is_one_of(fourcolor__trim(line), "c") ? FC_DIMACS : FC_GRAPH6;
-    } else {
-        const char separator = fourcolor__separator_of(line);
-        bool is_matrix;
-        fc_unread_line(input);
-        FC_TRY(fc_unless_end(fourcolor__sees_matrix(reader, &is_matrix)));
-        *format = FC_MATRIX;
-        input->place = seen->start;
-        return is_matrix ? FOURCOLOR_OK : compare_widths(reader, separator);
-    }
+    const fc_reading from_start = *reading;
+    input->place = seen->data;
+    FC_TRY(fc_unless_end(fourcolor__judge_shape(reader, false)));
+    const bool has_title = reading->format == FC_ADJACENCY || reading->format == FC_MATRIX;
+    input->place = has_title ? seen->data : seen->start;
+    *reading = has_title ? *reading : from_start;
     return FOURCOLOR_OK;
 }
 
@@ -206,7 +171,9 @@ static fc_format header_family(fc_format format)
     case FC_DIMACS:
     case FC_PACE:
         return FC_DIMACS;
+    case FC_EDGES:
     case FC_CSV:
+        return FC_CSV;
     case FC_MATRIX:
     case FC_MATRIX_MARKET:
         return format;
@@ -231,11 +198,7 @@ static fourcolor_status survey_text(fourcolor_reader *reader)
     input->place = seen.start;
     reading->format = named;
     reading->columns.are_named = false;
-    if (named == FC_AUTO_FORMAT) {
-        FC_TRY(fc_unless_end(judge_shape(reader, &seen)));
-        input->place = seen.start;
-    }
-    return FOURCOLOR_OK;
+    return named == FC_AUTO_FORMAT ? judge_text(reader, &seen) : FOURCOLOR_OK;
 }
 
 fourcolor_status fourcolor__settle_format(fourcolor_reader *reader)

@@ -23,6 +23,13 @@ bool fourcolor__is_problem_line(const fc_fields *fields)
             fourcolor__parse_decimal(fields->at[2]).whole);
 }
 
+bool fourcolor__is_dimacs_edge(const fc_fields *fields)
+{
+    return fields->count >= 3 && fourcolor__is_one_of(fields->at[0], "e") &&
+           fourcolor__parse_decimal(fields->at[1]).whole &&
+           fourcolor__parse_decimal(fields->at[2]).whole;
+}
+
 /* The letter that says what a line is, or 0 if it starts with no single letter. */
 static int kind_of(const fc_fields *fields)
 {

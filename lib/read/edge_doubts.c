@@ -57,10 +57,12 @@ static fourcolor_status check_header_names(fourcolor_reader *reader, const fc_dr
         uint32_t vertex;
         if (fourcolor__names_find(&draft->names, name, &vertex) &&
             !fourcolor__is_coordinate(name)) {
-            return FC_DOUBT(
-                reader, table->header_line,
-                "%s names a column and also a vertex; delete any second header, or name "
-                "the format: csv if this line is a header, edges if it is an edge",
+            const bool is_settled =
+                reader->named_format == FC_CSV && reader->reading.columns.are_named;
+            return fourcolor__report(
+                &reader->input, is_settled ? FOURCOLOR_OK : FOURCOLOR_BAD_INPUT, table->header_line,
+                "%s names a column and also a vertex; delete any second header, or if this line is "
+                "an edge, put a header such as 'src,dst' above it",
                 names[i]->text);
         }
     }
@@ -93,9 +95,8 @@ static fourcolor_status check_first_row(fourcolor_reader *reader, const fc_draft
     if (is_unlike || (!is_named && fourcolor__could_be_header(u, v))) {
         return FC_DOUBT(reader, table->first_line,
                         "%s and %s occur on no other line and look like a title or header; if they "
-                        "are, start the line with '# '%s, and if not, name the format %s",
-                        fourcolor__quote(u).text, fourcolor__quote(v).text,
-                        is_named ? "" : " or make it 'source,target'", is_named ? "csv" : "edges");
+                        "are, start the line with '# ', and if not, name the format edges",
+                        fourcolor__quote(u).text, fourcolor__quote(v).text);
     }
     if (!is_numeric && !is_named && reader->named_format == FC_AUTO_FORMAT) {
         FC_WARN(&reader->input, table->first_line,

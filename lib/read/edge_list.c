@@ -25,6 +25,12 @@ static bool may_part_a_number(const fc_fields *fields, fc_text line, char separa
            (has_blank(fields->at[0]) || has_blank(fields->at[1]));
 }
 
+static bool starts_with_numbers(const fc_fields *fields)
+{
+    return fields->count >= 2 && fourcolor__is_coordinate(fields->at[0]) &&
+           fourcolor__is_coordinate(fields->at[1]);
+}
+
 static fourcolor_status read_header(fourcolor_reader *reader, fc_edge_table *table)
 {
     const fc_fields *fields = &reader->fields;
@@ -53,6 +59,15 @@ static fourcolor_status split_row(fourcolor_reader *reader, const fc_edge_table 
                : fourcolor__split_headless(&reader->fields, line, table->separator);
 }
 
+/* With a decimal point or a decimal comma. */
+static bool is_weight(fc_text field)
+{
+    const size_t comma = fourcolor__find_outside(field, ',');
+    return fourcolor__parse_decimal((fc_text){field.bytes, comma}).valid &&
+           (comma == field.length ||
+            fourcolor__parse_decimal(fc_text_from(field, comma + 1)).valid);
+}
+
 static fourcolor_status check_extra_columns(fourcolor_reader *reader, fc_edge_table *table)
 {
     const fc_fields *fields = &reader->fields;
@@ -65,7 +80,7 @@ static fourcolor_status check_extra_columns(fourcolor_reader *reader, fc_edge_ta
     if (reader->named_format != FC_AUTO_FORMAT) {
         return FOURCOLOR_OK;
     }
-    if (table->width > 3 || !table->first_extra.valid) {
+    if (table->width > 3 || !is_weight(fields->at[2])) {
         return FC_REFUSE(&reader->input,
                          "%zu columns and no header that names the two ends; add one such as "
                          "'source,target,weight', put names with spaces in quotes, or name the "
@@ -85,11 +100,12 @@ static fourcolor_status lay_out(fourcolor_reader *reader, fc_edge_table *table)
     FC_TRY(fourcolor__read_content(input, &line));
     table->separator = fourcolor__separator_of(line);
     FC_TRY(fourcolor__split(&reader->fields, line, table->separator));
-    if (reader->reading.format == FC_CSV) {
+    if (reader->reading.format == FC_CSV &&
+        (reader->reading.columns.are_named || !starts_with_numbers(&reader->fields))) {
         table->columns = reader->reading.columns;
         return read_header(reader, table);
     }
-    if (table->separator != FC_BY_BLANKS &&
+    if (table->separator != FC_BY_BLANKS && reader->named_format != FC_CSV &&
         may_part_a_number(&reader->fields, line, table->separator)) {
         if (reader->named_format == FC_AUTO_FORMAT) {
             return FC_REFUSE(input,
@@ -187,6 +203,17 @@ static bool may_be_row(const fc_edge_table *table, fc_text line)
            line.bytes[1] != ' ' && fourcolor__find_outside(line, table->separator) < line.length;
 }
 
+/* Gephi has a column for it. */
+static void warn_of_direction(fourcolor_reader *reader, const fc_edge_table *table)
+{
+    for (size_t i = 0; i < reader->fields.count; i++) {
+        if (i != table->columns.u && i != table->columns.v &&
+            fourcolor__is_one_of(reader->fields.at[i], "directed")) {
+            FC_WARN(&reader->input, table->first_line, "the edges' directions are ignored");
+        }
+    }
+}
+
 static fourcolor_status read_row(fourcolor_reader *reader, batch *waiting, fc_edge_table *table,
                                  fc_draft *draft)
 {
@@ -205,7 +232,10 @@ static fourcolor_status read_row(fourcolor_reader *reader, batch *waiting, fc_ed
     }
     FC_TRY(split_row(reader, table, line));
     FC_TRY(check_width(reader, table, line));
-    table->first_line = table->first_line > 0 ? table->first_line : input->place.line;
+    if (table->first_line == 0) {
+        table->first_line = input->place.line;
+        warn_of_direction(reader, table);
+    }
     const fc_text names[] = {reader->fields.at[table->columns.u],
                              reader->fields.at[table->columns.v]};
     return queue_edge(waiting, table, draft, names);

@@ -56,12 +56,13 @@ static uint64_t triangle_bytes(uint64_t vertices)
 fc_likeness fourcolor__likeness_to_graph6(fc_input *input)
 {
     skip_blanks(input);
-    if (fourcolor__input_sees(input, ">>graph6<<") || fourcolor__input_sees(input, ">>sparse6<<") ||
+    if (fc_peek(input, 0) == ':' || fourcolor__input_sees(input, ">>graph6<<") ||
+        fourcolor__input_sees(input, ">>sparse6<<") ||
         fourcolor__input_sees(input, ">>digraph6<<")) {
         return FC_ALIKE;
     }
     const int first = fc_peek(input, 0);
-    const bool marked = first == ':' || first == ';' || first == '&';
+    const bool marked = first == ';' || first == '&';
     size_t length = marked;
     while (length < ENOUGH_TO_TELL && is_data(fc_peek(input, length))) {
         length++;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 32, WIDEST_HEADER = 64 };
+enum { MOST_TITLE_LINES = 32, WIDEST_HEADER = 64, MOST_COLONS = 64 };
 
 typedef struct listing {
     fourcolor_reader *reader;
@@ -58,9 +58,22 @@ static fourcolor_status add_colors(const listing *work, fc_text text, fc_states 
     return FOURCOLOR_OK;
 }
 
+/* Where vertices go by number, a data frame's "7.0" can only mean 7. */
+static bool knows_vertex(const listing *work, fc_text name, uint32_t *vertex)
+{
+    const fourcolor_instance *instance = work->instance;
+    if (instance->names.count > 0) {
+        return fourcolor__find_vertex(instance, name, vertex);
+    }
+    const fc_decimal number = fourcolor__parse_decimal(name);
+    const uint64_t index = number.value - instance->names.first_number;
+    *vertex = (uint32_t)index;
+    return number.whole && index < instance->vertex_count;
+}
+
 static fourcolor_status find_vertex(const listing *work, fc_text name, uint32_t *vertex)
 {
-    if (fourcolor__find_vertex(work->instance, name, vertex)) {
+    if (knows_vertex(work, name, vertex)) {
         return FOURCOLOR_OK;
     }
     char first[32];
@@ -76,7 +89,7 @@ static fourcolor_status find_vertex(const listing *work, fc_text name, uint32_t 
 static size_t last_colon(fc_text line)
 {
     size_t colon = line.length;
-    for (size_t at = 0; at < line.length; at++) {
+    for (size_t at = 0, found = 0; at < line.length && found < MOST_COLONS; at++, found++) {
         at += fourcolor__find_outside(fc_text_from(line, at), ':');
         colon = at < line.length ? at : colon;
     }
@@ -101,8 +114,7 @@ static fourcolor_status parse_row(const listing *work, fc_text line, fc_restrict
         /* In "7 1,2" the commas part the colours alone. */
         separator = fourcolor__separator_of(line);
         FC_TRY(fourcolor__split(fields, line, separator));
-        if (fields->count == 0 ||
-            !fourcolor__find_vertex(work->instance, fields->at[0], &list->vertex)) {
+        if (fields->count == 0 || !knows_vertex(work, fields->at[0], &list->vertex)) {
             separator = FC_BY_ANY;
         }
     }
@@ -219,11 +231,7 @@ static fourcolor_status read_all(listing *work)
     FC_TRY(fourcolor__refuse_foreign_bytes(input));
     for (bool is_first = true;; is_first = false) {
         fc_text line;
-        const fourcolor_status found = fourcolor__read_content(input, &line);
-        if (found == FOURCOLOR_END && is_first) {
-            FC_WARN(input, input->place.line, "there are no lists in it");
-        }
-        FC_TRY(found);
+        FC_TRY(fourcolor__read_content(input, &line));
         const fourcolor_status status = read_list(work, line);
         FC_TRY(status == FOURCOLOR_BAD_INPUT && is_first ? skip_header(work, line) : status);
     }
@@ -241,6 +249,8 @@ fourcolor_status fourcolor__read_lists(fourcolor_reader *reader, fourcolor_insta
     fourcolor__release(&reader->memory, work.is_listed);
     if (status != FOURCOLOR_OK || reader->input.failure != FOURCOLOR_OK) {
         instance->restriction_count = before;
+    } else if (instance->restriction_count == before) {
+        FC_WARN(&reader->input, reader->input.place.line, "there are no lists in it");
     }
     return status;
 }

@@ -15,4 +15,5 @@ library_sources += files(
   'matrix.c',
   'matrix_market.c',
   'planar_code.c',
+  'shape.c',
 )

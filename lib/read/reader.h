@@ -74,6 +74,9 @@ static inline fourcolor_status fc_unless_end(fourcolor_status status)
     return status == FOURCOLOR_END ? FOURCOLOR_OK : status;
 }
 
+/* How far ahead the format is looked for. */
+enum { FC_MOST_HELD_BYTES = 1 << 24 };
+
 /* Sets reading.format, and moves past any title. */
 fourcolor_status fourcolor__settle_format(fourcolor_reader *reader);
 
@@ -99,6 +102,7 @@ fc_likeness fourcolor__likeness_to_graph6(fc_input *input);
 
 /* Signs of the other formats, in a line split by FC_BY_ANY or in the line itself. */
 bool fourcolor__is_problem_line(const fc_fields *fields);
+bool fourcolor__is_dimacs_edge(const fc_fields *fields);
 bool fourcolor__is_banner(fc_text line);
 bool fourcolor__is_adjacency_row(fc_text line);
 
@@ -106,6 +110,7 @@ bool fourcolor__is_adjacency_row(fc_text line);
 bool fourcolor__is_graph_title(fc_text line, uint64_t *order);
 
 /* These read on from the place in hand; the caller holds the input, and sets it back. */
+fourcolor_status fourcolor__judge_shape(fourcolor_reader *reader, bool starts_like_graph6);
 fourcolor_status fourcolor__sees_matrix(fourcolor_reader *reader, bool *seen);
 fourcolor_status fourcolor__sees_labels(fourcolor_reader *reader, bool *seen);
 fourcolor_status fourcolor__sees_header(fourcolor_reader *reader, fc_columns *columns);

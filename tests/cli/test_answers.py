@@ -67,7 +67,7 @@ class Answers(ToolTest):
         self.assertEqual(
             self.tool("count", given=PETERSEN).stdout.decode(),
             "4-colourings: 12960; ln Z in [9.469622, 9.469623]; per vertex in [2.577866, 2.577867]"
-            "; 10 vertices, 15 edges (graph6), method exact\n",
+            "; 10 vertices, 15 edges, format graph6, method exact\n",
         )
 
     def test_a_count_of_zero_has_no_logarithm(self) -> None:

@@ -69,6 +69,12 @@ class Usage(ToolTest):
         self.assertEqual(self.answers(*line)[0]["exact"], "24")
         self.assertIn("--eps: No such file", self.refusal("count", "--", "--eps"))
 
+    def test_a_doubt_about_the_input_points_to_the_option_that_settles_it(self) -> None:
+        sized = b"4 2\n1 2\n2 3\n"
+        self.assertIn("--vertices and --format", self.refusal("count", given=sized))
+        settled = self.answers("count", "--format", "edges", "--vertices", "5", given=sized)
+        self.assertEqual(settled[0]["exact"], "432")
+
     def test_version(self) -> None:
         self.assertRegex(self.tool("--version").stdout, rb"^fourcolor \d+\.\d+\.\d+\n$")
 

@@ -27,7 +27,9 @@ static const lists_case CASES[] = {
     {NAMED, "New York,1\n(0, 1) 2\n\"chr:7\",3,4\n", "0:1 1:2 2:c", ""},
     {NUMBERED, "2: 1 2\n2: 2 3\n", "1:3 1:6", "in:2: a second list"},
     {NUMBERED, "2:\n", "1:0", "in:1: an empty list"},
+    {NUMBERED, "1.0,1.0,2.0,4.0\n3e0,3\n", "0:b 2:4", ""},
     {NUMBERED, "", "", "no lists"},
+    {NUMBERED, "vertex,colors\n", "", "no lists"},
 
     {NUMBERED, "1: 1\n2: 0 1\n", NULL, "in:2: '0' is no colour; write numbers from 1 to 4"},
     {NUMBERED, "1: 5\n", NULL, "in:1: '5' is no colour"},

@@ -9,15 +9,8 @@ size_t sample_size(const sample *input)
     return input->size > 0 ? input->size : strlen(input->text);
 }
 
-__attribute__((format(printf, 3, 4))) static void append(char *text, size_t size,
-                                                         const char *format, ...)
-{
-    const size_t used = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text + used, size - used, format, arguments);
-    va_end(arguments);
-}
+#define APPEND(text, size, ...)                                                                    \
+    (void)snprintf((text) + strlen(text), (size)-strlen(text), __VA_ARGS__)
 
 void describe_graph(const fourcolor_instance *instance, const char *format, char *text, size_t size)
 {
@@ -31,14 +24,14 @@ void describe_graph(const fourcolor_instance *instance, const char *format, char
             later[u < v ? u : v] |= UINT64_C(1) << (u < v ? v : u);
         }
     }
-    append(text, size, "%s%s %zu:", text[0] != '\0' ? "; " : "", format, vertices);
+    APPEND(text, size, "%s%s %zu:", text[0] != '\0' ? "; " : "", format, vertices);
     for (u = 0; u < DESCRIBED_VERTICES; u++) {
         for (v = u; v < DESCRIBED_VERTICES && later[u] != 0; v++) {
             char names[2][64];
             if (later[u] >> v & 1) {
                 (void)fourcolor_instance_vertex_name(instance, u, names[0], sizeof names[0]);
                 (void)fourcolor_instance_vertex_name(instance, v, names[1], sizeof names[1]);
-                append(text, size, " %s-%s", names[0], names[1]);
+                APPEND(text, size, " %s-%s", names[0], names[1]);
             }
         }
     }
@@ -51,7 +44,7 @@ static void read_graphs(fourcolor_reader *reader, fourcolor_instance *instance, 
     describe_graph(instance, "", last, sizeof last);
     do {
         outcome->status = fourcolor_reader_next(reader, instance);
-        append(outcome->messages, sizeof outcome->messages, "%s", fourcolor_reader_message(reader));
+        APPEND(outcome->messages, sizeof outcome->messages, "%s", fourcolor_reader_message(reader));
         if (outcome->status == FOURCOLOR_OK) {
             describe_graph(instance, fourcolor_reader_format(reader), outcome->graphs,
                            sizeof outcome->graphs);

@@ -32,6 +32,9 @@ static const sample REFUSED[] = {
      .graphs = "graph6 3: 0-1 1-2",
      .message = "in:3: the line is too short"},
     {.text = "Bg\nBg 12\n", .graphs = "graph6 3: 0-1 1-2", .message = "in:2: unexpected '1'"},
+    REFUSES("Bgg\nBg\n>>graph6<<Bg\n", "in:1: the line is too long"),
+    REFUSES("E|z\n", "in:1: the line is too short"),
+    REFUSES(":Fa@,x^\n", "in:1: unexpected ','"),
     REFUSES(":\n", "number of vertices"),
     REFUSES(":~?\n", "number of vertices"),
     REFUSES(";n\n", "no graph before it"),
@@ -83,6 +86,7 @@ static const sample REFUSED[] = {
     REFUSES("source,target\nNew York, NY,Rome\n", "in:2: 3 columns, where the header has 2"),
     REFUSES("source,target,\nNew York, NY,Rome,\n", "in:2: 3 columns"),
     REFUSES("source,target\n\"a\nb\",c\n", "in:2: a quote is not closed"),
+    REFUSES("a,b\nb,c\n", "in:1: 'b' names a column and also a vertex", .format = "csv"),
     REFUSES("source,target\n#a,#b\n", "edge or a comment"),
 
     REFUSES("Title\n0 1 2\n1\n2\n", "title or an isolated vertex"),

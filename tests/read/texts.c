@@ -65,6 +65,7 @@ const sample SOUND_SAMPLES[] = {
     READS("u v\nv w\n", "edges 3: u-v v-w"),
     READS("node1 node2\nnode2 node3\n", "edges 3: node1-node2 node2-node3"),
     READS("a\x1B[1m b\nb \xE9t\xE9\n", "edges 3: a\x1B[1m-b b-\xE9t\xE9"),
+    READS("1;2;0,5\n2;3;1\n", "edges 3: 1-2 2-3", .message = "weight"),
     READS("sep=;\n1;2\n2;3\n", "edges 3: 1-2 2-3"),
     READS("00 01\n01 11\n", "edges 3: 00-01 01-11"),
     READS("1 01\n1 2\n2 3\n", "edges 4: 1-01 1-2 2-3", .message = "'01' and '1' are two"),
@@ -90,6 +91,11 @@ const sample SOUND_SAMPLES[] = {
     READS("\tsource\ttarget\n0\ta\tb\n", "csv 2: a-b"),
     READS("\"\",\"from\",\"to\"\n\"1\",\"a, b\", \"c\"\n", "csv 2: a, b-c"),
     READS("from|to\nFlat #3|b\n# done\n", "csv 2: Flat #3-b"),
+    READS("a start\nstart end\nx y\n", "csv 2: x-y",
+          .message = "in:1: the next line is taken for a header"),
+    READS("from,to\n1,2\n", "csv 2: 1-2", .format = "edges"),
+    READS("1,2\n2,3\n", "csv 3: 1-2 2-3", .format = "csv"),
+    READS("Source,Target,Type\n1,2,Directed\n", "csv 2: 1-2", .message = "directions"),
     READS("u v\n1 2\n", "csv 2: 1-2"),
     READS("id,atom_i,atom_j\n7,1,2\n", "csv 2: 1-2"),
     READS("node1,node2\nann,bob\n", "csv 2: ann-bob"),
@@ -105,6 +111,8 @@ const sample SOUND_SAMPLES[] = {
     READS("1 2 3\n", "adjlist 3: 1-2 1-3", .format = "adjlist"),
 
     READS("1: 2 3\n2: 1\n3: 1\n4:\n\n1: 2\n2: 1\n", "adjacency 4: 1-2 1-3; adjacency 2: 1-2"),
+    READS("My graph\n1: 2\n2: 1\n", "adjacency 2: 1-2"),
+    READS("a: b\nb: a\n1: 2\n2: 1\n", "adjacency 4: a-b 1-2"),
     READS("1:2,3\n2:1\n3:1\n", "adjacency 3: 1-2 1-3"),
     READS("ann: bob\nbob: ann\n", "adjacency 2: ann-bob"),
     READS(
@@ -114,6 +122,7 @@ const sample SOUND_SAMPLES[] = {
 
     READS("0 1 1\n1 0 0\n1 0 0\n\n0 1\n1 0\n\n0\n", "matrix 3: 1-2 1-3; matrix 2: 1-2; matrix 1:"),
     READS("0.0e+00,1.0e+00,0.0\n1.0,0,0\n-0.0,0,0\n", "matrix 3: 1-2"),
+    READS("Matrix\n0 1 0\n1 0 0\n0 0 0\n", "matrix 3: 1-2"),
     READS("0 2 0\n2 0 0.5\n0 0.5 0\n", "matrix 3: 1-2 2-3"),
     READS("Graph 1, order 3.\n010\n101\n010\n", "matrix 3: 0-1 1-2"),
     READS("Friends\n,a,b,c d\na,0,1,0\nb,1,0,1\nc d,0,1,0\n", "matrix 3: a-b b-c d"),
