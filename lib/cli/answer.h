@@ -16,7 +16,7 @@ typedef struct answer {
 void print_count(const request *asked, const answer *found);
 void print_limit(const request *asked, const fourcolor_result *result);
 
-/* False if memory ran out. */
+/* False if memory ran out. The caller holds the lock of standard output. */
 bool print_marginals(const request *asked, const answer *found);
 
 /* "4-colourings", or "10 vertices, 15 edges, format graph6, method exact". */

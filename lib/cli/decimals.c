@@ -3,16 +3,47 @@
 #include <fenv.h>
 #include <float.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
+
+/*
+ * Marginals are printed by the million, and printf would take longer over them than solving does.
+ * From 0.001 to 1 the value is rest / 2^shift with shift at most 62, so each digit comes exactly.
+ */
+static decimal rounded_fraction(double value, int digits, int direction)
+{
+    int exponent;
+    uint64_t rest = (uint64_t)(frexp(value, &exponent) * 0x1p53);
+    int shift = DBL_MANT_DIG - exponent;
+    int last = 1 + digits + (value < 0.1) + (value < 0.01);
+    decimal printed = {"0."};
+    for (int at = 2; at <= last; at++) {
+        rest *= 5;
+        shift--;
+        printed.text[at] = (char)('0' + (rest >> shift));
+        rest &= (UINT64_C(1) << shift) - 1;
+    }
+    const bool goes_up =
+        direction == FE_UPWARD ? rest > 0 : direction == FE_TONEAREST && rest >> (shift - 1) > 0;
+    while (printed.text[last] == (goes_up ? '9' : '0') || printed.text[last] == '.') {
+        printed.text[last--] = '\0';
+    }
+    printed.text[last] = (char)(printed.text[last] + goes_up);
+    return printed;
+}
 
 /* C's Annex F has printf round in the current direction, which is each thread's own. */
 static decimal rounded(double value, int digits, int direction)
 {
-    decimal printed;
-    const double unsigned_zero = value == 0 ? 0 : value;
-    (void)fesetround(direction);
-    (void)snprintf(printed.text, sizeof printed.text, "%.*g", digits, unsigned_zero);
-    (void)fesetround(FE_TONEAREST);
+    if (value >= 0.001 && value < 1) {
+        return rounded_fraction(value, digits, direction);
+    }
+    decimal printed = {"0"};
+    if (value != 0) {
+        (void)fesetround(direction);
+        (void)snprintf(printed.text, sizeof printed.text, "%.*g", digits, value);
+        (void)fesetround(FE_TONEAREST);
+    }
     return printed;
 }
 

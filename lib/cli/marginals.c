@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_DIGITS = 4, MOST_DIGITS = 12, WIDEST_NAME = 24, MEASURED_ROWS = 200, GAP = 2 };
+enum { LEAST_DIGITS = 4, MOST_DIGITS = 12, WIDEST_NAME = 24, MEASURED_ROWS = 40, GAP = 2 };
+
+/* Its layout is the better one, but takes quadratic time. */
+enum { MOST_FOR_NEATO = 500 };
 
 typedef struct row {
     size_t vertex;
@@ -39,7 +42,9 @@ static decimal state_name(const request *asked, unsigned state, const char *pref
 /* Pads what stands before to `width`. */
 static void pad(size_t used, size_t width)
 {
-    printf("%*s", (int)(used < width ? width - used : 0) + GAP, "");
+    for (size_t left = (used < width ? width - used : 0) + GAP; left > 0; left--) {
+        (void)putchar_unlocked(' ');
+    }
 }
 
 static size_t name_width(const table *shown)
@@ -112,7 +117,8 @@ static void print_array(const char *key, const double *values, unsigned count,
 {
     printf(",\"%s\":[", key);
     for (unsigned state = 0; state < count; state++) {
-        printf("%s%s", state > 0 ? "," : "", in_decimal(values[state], "null").text);
+        (void)fputs(state > 0 ? "," : "", stdout);
+        (void)fputs(in_decimal(values[state], "null").text, stdout);
     }
     printf("]");
 }
@@ -177,12 +183,12 @@ static decimal paint(const request *asked, unsigned state)
 static void print_dot_head(const table *shown)
 {
     printf("strict graph marginals_%zu {\n"
-           "  graph [layout=neato, overlap=scale, outputorder=edgesfirst, fontname=Helvetica];\n"
+           "  graph [layout=%s, overlap=scale, outputorder=edgesfirst, fontname=Helvetica];\n"
            "  node [shape=circle, fixedsize=shape, width=0.6, fontname=Helvetica, fontsize=11,"
            " color=white];\n"
            "  edge [color=gray50];\n"
            "  label=<<table border=\"0\" cellspacing=\"4\" cellpadding=\"4\"><tr>",
-           shown->found->graph);
+           shown->found->graph, shown->end_vertex <= MOST_FOR_NEATO ? "neato" : "sfdp");
     for (unsigned state = 0; state < shown->asked->colors; state++) {
         printf("<td bgcolor=\"%s\">%s</td>", paint(shown->asked, state).text,
                state_name(shown->asked, state, "colour ").text);

@@ -1,3 +1,5 @@
+unit_tests += {'tool-decimals': files('decimals.c', '../../lib/cli/decimals.c')}
+
 # Debian's networkx belongs to the system's Python, whichever other one comes first in the path.
 python = find_program('/usr/bin/python3', 'python3')
 foreach name : ['answers', 'peers', 'shards', 'stopping', 'streams', 'usage']
