@@ -8,7 +8,7 @@ enum { MOST_BLOCKS = 2048, FIRST_RUNG = 32, DEEPEST = 1 << 30 };
 
 /* For each vertex and edge, before the first pass. */
 static const double SETUP_WORK = 2e-8;
-/* A fixed depth is not followed further once the interval holds its estimate this closely. */
+/* A fixed depth is not followed further once an interval is this narrow. */
 static const double TIGHT_WIDTH = 1e-13;
 
 static const char *refusal(const fc_task *task)
@@ -126,8 +126,8 @@ static fourcolor_status run_effort(fc_deepening *state, fc_batch *batch)
 }
 
 /*
- * The estimate at any depth lies within the interval of each lesser depth. So a great depth is
- * approached by doubling, and a block drops out when its intervals are as tight as rounding allows.
+ * A great depth is approached by doubling, and a block drops out when its intervals are as tight as
+ * rounding allows: a long path would otherwise take quadratic time to learn nothing more.
  */
 static fourcolor_status run_fixed_depth(fc_deepening *state, fc_batch *batch)
 {

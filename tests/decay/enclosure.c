@@ -4,6 +4,9 @@
 #include <fenv.h>
 #include <float.h>
 #include <math.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 static double random_activity(uint64_t *seed, double decades)
 {
@@ -113,7 +116,7 @@ static void colorings(void **state)
 static int restore_rounding(void **state)
 {
     (void)state;
-    return fesetround(FE_TONEAREST);
+    return fesetenv(FE_DFL_ENV);
 }
 
 /* The brute force errs to one side then too, but by far less than its slack. */
@@ -126,6 +129,19 @@ static void directed_rounding(void **state)
         check_random_cases(random_two_state, 4 + i, 100);
         check_random_cases(random_coloring, 7 + i, 100);
     }
+}
+
+static void flush_to_zero(void **state)
+{
+    (void)state;
+#ifdef __x86_64__
+    enum { FLUSH_RESULTS = 0x8000, FLUSH_OPERANDS = 0x40 };
+    _mm_setcsr(_mm_getcsr() | FLUSH_RESULTS | FLUSH_OPERANDS);
+    check_random_cases(random_two_state, 10, 100);
+    check_random_cases(random_coloring, 11, 100);
+#else
+    skip();
+#endif
 }
 
 static void check_with_lists(const small_case *graph, void *seed)
@@ -152,6 +168,7 @@ int main(void)
         cmocka_unit_test(two_state_models),
         cmocka_unit_test(colorings),
         cmocka_unit_test_teardown(directed_rounding, restore_rounding),
+        cmocka_unit_test_teardown(flush_to_zero, restore_rounding),
         cmocka_unit_test(every_small_subcubic_graph),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
