@@ -113,6 +113,21 @@ static void colorings(void **state)
     check_random_cases(random_coloring, 2, 600);
 }
 
+/* Here ln Z is far below the brute force's rounding, so the truth comes from log1pl. */
+static void tiny_activities(void **state)
+{
+    (void)state;
+    for (int decades = 7; decades < 270; decades += decades / 4) {
+        const double activity = pow(10, -decades);
+        fourcolor_instance *triangle = model_on("cycle 3", FOURCOLOR_INDEPENDENT_SETS, 2, activity);
+        const bounded ln = take_count(count_with(triangle, at_depth(2, 0)));
+        const long double known = log1pl(3.0L * activity);
+        assert_true(ln.lower <= known && known <= ln.upper);
+        assert_true(ln.upper - ln.lower < 1e-6 * known);
+        fourcolor_instance_free(triangle);
+    }
+}
+
 static int restore_rounding(void **state)
 {
     (void)state;
@@ -167,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_state_models),
         cmocka_unit_test(colorings),
+        cmocka_unit_test(tiny_activities),
         cmocka_unit_test_teardown(directed_rounding, restore_rounding),
         cmocka_unit_test_teardown(flush_to_zero, restore_rounding),
         cmocka_unit_test(every_small_subcubic_graph),

@@ -24,6 +24,10 @@ static fourcolor_instance *job_instance(size_t job)
     if (JOBS[job].model == FOURCOLOR_COLORINGS) {
         assert_int_equal(fourcolor_instance_pin(instance, 0, 0), FOURCOLOR_OK);
     }
+    if (JOBS[job].colors == 5) {
+        static const double ACTIVITIES[] = {1, 1.1, 1, 0.9, 1};
+        assert_int_equal(fourcolor_instance_set_activities(instance, ACTIVITIES, 5), FOURCOLOR_OK);
+    }
     return instance;
 }
 
@@ -155,7 +159,7 @@ static void *ask_first_vertex(void *context)
     return NULL;
 }
 
-/* The chance of state 1 at vertex 0, found on a small stack. Frees the instance. */
+/* The chance of state 0 at vertex 0, found on a small stack. Frees the instance. */
 static bounded on_small_stack(fourcolor_instance *instance, int32_t depth)
 {
     request asked = {instance, at_depth(depth, 0), fourcolor_result_new(NULL), FOURCOLOR_END};
@@ -167,7 +171,7 @@ static bounded on_small_stack(fourcolor_instance *instance, int32_t depth)
     assert_int_equal(pthread_join(thread, NULL), 0);
     assert_int_equal(pthread_attr_destroy(&attributes), 0);
     assert_int_equal(asked.status, FOURCOLOR_OK);
-    const bounded chance = probability_of(asked.result, 0, 1);
+    const bounded chance = probability_of(asked.result, 0, 0);
     fourcolor_result_free(asked.result);
     fourcolor_options_free(asked.options);
     fourcolor_instance_free(instance);
@@ -179,18 +183,18 @@ static void long_paths_need_no_stack(void **state)
 {
     (void)state;
     enum { DEPTH = 99999 };
-    bounded in = on_small_stack(model_on("path 100000", FOURCOLOR_MATCHINGS, 2, 1e30), DEPTH);
-    assert_true(in.lower > 1 - 1e-6);
+    bounded out = on_small_stack(model_on("path 100000", FOURCOLOR_MATCHINGS, 2, 1e30), DEPTH);
+    assert_true(out.upper < 1e-6);
     /* The largest independent sets of an even path lack its first vertex once in n / 2 + 1. */
-    in = on_small_stack(model_on("path 100000", FOURCOLOR_INDEPENDENT_SETS, 2, 1e30), DEPTH);
-    assert_near(in.lower, 50000.0 / 50001, 1e-8);
-    assert_near(in.upper, 50000.0 / 50001, 1e-8);
+    out = on_small_stack(model_on("path 100000", FOURCOLOR_INDEPENDENT_SETS, 2, 1e30), DEPTH);
+    assert_true(out.lower <= 1.0L / 50001 && 1.0L / 50001 <= out.upper);
+    assert_true(out.upper - out.lower < 1e-12);
 
     fourcolor_instance *instance = model_on("path 100000", FOURCOLOR_COLORINGS, 3, 1);
     const double activities[] = {1e30, 1e30, 1};
     assert_int_equal(fourcolor_instance_set_activities(instance, activities, 3), FOURCOLOR_OK);
     assert_int_equal(fourcolor_instance_pin(instance, DEPTH, 0), FOURCOLOR_OK);
-    assert_true(on_small_stack(instance, DEPTH).lower > 1 - 1e-6);
+    assert_true(on_small_stack(instance, DEPTH).upper < 1e-6);
 }
 
 /* Without the early end this would take time quadratic in the length. */
@@ -220,9 +224,9 @@ static void a_star_of_high_degree(void **state)
         const bounded ln = take_count(count_with(star, to_tolerance(FOURCOLOR_EPS, 1e-4)));
         const long double known = is_matching ? logl(LEAVES + 1) : LEAVES * logl(2);
         assert_true(ln.lower <= known && known <= ln.upper);
-        const long double leaf_in = is_matching ? 1.0L / (LEAVES + 1) : 0.5L;
+        const long double leaf_out = is_matching ? 1 - 1.0L / (LEAVES + 1) : 0.5L;
         const bounded shallow = on_small_stack(star, 1);
-        assert_true(shallow.lower <= leaf_in && leaf_in <= shallow.upper);
+        assert_true(shallow.lower <= leaf_out && leaf_out <= shallow.upper);
     }
 }
 
