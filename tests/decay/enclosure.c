@@ -134,6 +134,22 @@ static int restore_rounding(void **state)
     return fesetenv(FE_DFL_ENV);
 }
 
+/* Vertex 0 hangs on a hub with legs of two edges, whose sum gathers one-sided errors. */
+static void check_spider(void)
+{
+    enum { LEGS = 3000 };
+    fourcolor_instance *spider = model_on("path 2", FOURCOLOR_MATCHINGS, 2, 2);
+    assert_int_equal(fourcolor_instance_add_vertices(spider, (size_t)2 * LEGS), FOURCOLOR_OK);
+    for (size_t knee = 2; knee < 2 + 2 * LEGS; knee += 2) {
+        assert_int_equal(fourcolor_instance_add_edge(spider, 1, knee), FOURCOLOR_OK);
+        assert_int_equal(fourcolor_instance_add_edge(spider, knee, knee + 1), FOURCOLOR_OK);
+    }
+    const bounded in = marginal_with(spider, 0, FOURCOLOR_IN, at_depth(3, 0));
+    const long double known = 2 / (3 + 2.0L * LEGS / 3);
+    assert_true(in.lower <= known && known <= in.upper && in.upper - in.lower < 1e-13);
+    fourcolor_instance_free(spider);
+}
+
 /* The brute force errs to one side then too, but by far less than its slack. */
 static void directed_rounding(void **state)
 {
@@ -141,6 +157,7 @@ static void directed_rounding(void **state)
     static const int MODES[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     for (size_t i = 0; i < sizeof MODES / sizeof *MODES; i++) {
         assert_int_equal(fesetround(MODES[i]), 0);
+        check_spider();
         check_random_cases(random_two_state, 4 + i, 100);
         check_random_cases(random_coloring, 7 + i, 100);
     }
