@@ -358,7 +358,7 @@ fourcolor_status fourcolor__calls_start(const fc_call_rules *rules, fc_caller *c
     caller->rules = rules;
     caller->meter = (fc_meter){.run = rules->run,
                                .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph)};
-    caller->memo = fourcolor__memo_new(rules->palette.colors, rules->memo_slots,
+    caller->memo = fourcolor__memo_new(rules->graph->rules, rules->memo_slots,
                                        fc_part_at(caller, rules->memo_at));
     caller->has_memo = rules->memo_slots > 0;
     caller->status = fc_part_at(caller, rules->status_at);

@@ -22,9 +22,13 @@ size_t fourcolor__memo_bytes(unsigned colors)
     return sizeof(fc_site) + state_bytes(colors);
 }
 
-fc_memo fourcolor__memo_new(unsigned colors, size_t slots, void *tables)
+fc_memo fourcolor__memo_new(const fc_rules *rules, size_t slots, void *tables)
 {
-    return (fc_memo){colors, slots, tables, fc_part_at(tables, slots * sizeof(fc_site)), 0, 0};
+    return (fc_memo){.colors = rules->states,
+                     .all_colors = fc_all_states(rules),
+                     .slots = slots,
+                     .sites = tables,
+                     .states = fc_part_at(tables, slots * sizeof(fc_site))};
 }
 
 uint64_t fourcolor__memo_restart(fc_memo *memo)
@@ -65,7 +69,7 @@ static bool make_key(const fc_memo *memo, const fc_sight *sight, const uint8_t *
     for (unsigned color = 0; color < memo->colors; color++) {
         made->name[color] = (uint8_t)color;
     }
-    fc_states unnamed = (~(fc_states)0 >> (FOURCOLOR_MAX_COLORS - memo->colors)) & ~sight->special;
+    fc_states unnamed = memo->all_colors & ~sight->special;
     fc_states free_names = unnamed;
     made->cuts = 0;
     unsigned used = 0;

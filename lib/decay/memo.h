@@ -26,6 +26,7 @@ typedef struct fc_site {
 
 typedef struct fc_memo {
     unsigned colors;
+    fc_states all_colors;
     size_t slots;
     fc_site *sites;
     char *states;
@@ -36,7 +37,7 @@ typedef struct fc_memo {
 size_t fourcolor__memo_bytes(unsigned colors);
 
 /* `slots` is a power of two, and `tables` has their bytes, zeroed. */
-fc_memo fourcolor__memo_new(unsigned colors, size_t slots, void *tables);
+fc_memo fourcolor__memo_new(const fc_rules *rules, size_t slots, void *tables);
 
 /* Forgets everything, and returns the number of the root's site. */
 uint64_t fourcolor__memo_restart(fc_memo *memo);

@@ -165,6 +165,7 @@ void fourcolor__palette_init(fc_palette *palette, const fc_problem *problem, uns
 {
     const unsigned colors = problem->rules->states;
     const size_t by_degree = (size_t)(problem->max_degree + 1) * colors;
+    const fc_states all_colors = fc_all_states(problem->rules);
     *palette = (fc_palette){.colors = colors, .leaf_rest = tables};
     palette->full_leaf = palette->leaf_rest + by_degree;
     palette->unknown_child = palette->full_leaf + by_degree;
@@ -183,7 +184,7 @@ void fourcolor__palette_init(fc_palette *palette, const fc_problem *problem, uns
         }
     }
     for (unsigned degree = 0; degree <= problem->max_degree; degree++) {
-        const fc_junction leaf = fc_leaf(palette, fc_all_states(problem->rules), degree);
+        const fc_junction leaf = fc_leaf(palette, all_colors, degree);
         fourcolor__misses(palette, &leaf, palette->full_leaf + degree * colors);
     }
 }

@@ -129,75 +129,101 @@ FC_KERNEL_BODY fourcolor_status note_child(const walk *self, uint32_t child, con
     return FOURCOLOR_OK;
 }
 
-/* Counts a branch at the relay's level. Returns false if it is this part's to walk. */
-FC_KERNEL_BODY bool is_relayed(fc_walker *walker, fc_pair *out)
+/* The relay, if a branch that begins `level` frames down passes through it. */
+FC_KERNEL_BODY fc_pair *relay_at(const walk *self, ptrdiff_t level)
 {
+    return !self->building && level == self->rules->relay_level ? self->walker->relay : NULL;
+}
+
+/* Whether a branch is this part's to walk. If not, the last part finds its value in `out`. */
+FC_KERNEL_BODY bool takes_branch(const walk *self, ptrdiff_t level, fc_pair *out)
+{
+    const fc_pair *relay = relay_at(self, level);
+    if (!relay) {
+        return true;
+    }
+    fc_walker *walker = self->walker;
     const uint32_t branch = walker->branches++;
     const uint32_t owner = branch < FC_RELAYED_BRANCHES ? branch % FC_MOST_PARTS : FC_LAST_PART;
     if (owner != walker->part && walker->part == FC_LAST_PART) {
-        *out = walker->relay[branch];
+        *out = relay[branch];
     }
-    return owner != walker->part;
+    return owner == walker->part;
 }
 
-/*
- * Walks from the vertex of `now`, which is marked and has children, to its odds before widening.
- * Independent sets keep each child marked while its later siblings are walked.
- */
+FC_KERNEL_BODY void hand_on_branch(const walk *self, ptrdiff_t level, fc_pair out)
+{
+    fc_pair *relay = relay_at(self, level);
+    if (relay && self->walker->part != FC_LAST_PART) {
+        relay[self->walker->branches - 1] = out;
+    }
+}
+
+/* Independent sets keep a child marked while its later siblings are walked. */
+FC_KERNEL_BODY void gather(const walk *self, frame *parent, uint32_t child, fc_pair out,
+                           bool is_matching)
+{
+    if (is_matching) {
+        self->marks[child] &= (uint8_t)~self->mark;
+        parent->gathered += out;
+    } else {
+        self->marks[child] |= self->mark;
+        parent->gathered *= out;
+    }
+}
+
+/* The odds, before widening, of a frame whose children are all gathered. */
+FC_KERNEL_BODY fc_pair finish(const walk *self, const frame *done, bool is_matching)
+{
+    if (is_matching) {
+        return done->gathered * fc_both(self->rules->activity);
+    }
+    unmark(self, done->begin, done->end);
+    return done->gathered;
+}
+
+/* Walks from the vertex of `now`, which is marked and has children, to its odds before widening. */
 FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *const frames,
                                         bool is_matching, fc_pair *odds)
 {
-    const fc_pair activity = fc_both(self->rules->activity);
-    const fc_pair nothing = is_matching ? fc_both(0) : activity;
+    const fc_pair nothing = fc_both(is_matching ? 0 : self->rules->activity);
     const uint32_t *const all_children = now.begin;
     frame *top = frames;
-    const ptrdiff_t relay_level =
-        !self->building && self->walker->relay ? self->rules->relay_level : -1;
     now.gathered = nothing;
     for (;;) {
-        fc_pair out;
-        if (now.next < now.end) {
-            const uint32_t edge = *now.next++;
-            const uint32_t child = self->neighbors[edge];
-            const fc_tail *known = find_tail(self, edge, &now, top);
-            const fourcolor_status status = note_child(self, child, known);
-            if (status != FOURCOLOR_OK) {
-                unmark(self, all_children, now.end);
-                return status;
-            }
-            const uint32_t count = known ? 0 : list_children(self, child, now.end);
-            const fc_degree_rule *rule = &self->rules->by_class[fc_degree_class(count)];
-            out = known ? known->out : rule->out;
-            if (count > 0 && now.depth > 0 &&
-                !(top - frames == relay_level && is_relayed(self->walker, &out))) {
-                if (now.depth == self->rules->warm_levels) {
-                    warm(self, child, now.vertex, now.depth);
-                }
-                self->marks[child] |= self->mark;
-                *top++ = now;
-                now = (frame){nothing,         now.end, now.end,
-                              now.end + count, child,   now.depth - rule->cost};
-                continue;
-            }
-            self->marks[child] |= is_matching ? 0 : self->mark;
-        } else {
-            if (is_matching) {
-                now.gathered *= activity;
-                self->marks[now.vertex] &= (uint8_t)~self->mark;
-            } else {
-                unmark(self, now.begin, now.end);
-            }
+        while (now.next == now.end) {
+            const fc_pair own_odds = finish(self, &now, is_matching);
             if (top == frames) {
-                *odds = now.gathered;
+                *odds = own_odds;
                 return FOURCOLOR_OK;
             }
-            out = chance_out(now.gathered, (uint32_t)(now.end - now.begin));
+            const fc_pair out = chance_out(own_odds, (uint32_t)(now.end - now.begin));
+            const uint32_t done = now.vertex;
             now = *--top;
-            if (top - frames == relay_level && self->walker->part != FC_LAST_PART) {
-                self->walker->relay[self->walker->branches - 1] = out;
-            }
+            hand_on_branch(self, top - frames, out);
+            gather(self, &now, done, out, is_matching);
         }
-        now.gathered = is_matching ? now.gathered + out : now.gathered * out;
+        const uint32_t edge = *now.next++;
+        const uint32_t child = self->neighbors[edge];
+        const fc_tail *known = find_tail(self, edge, &now, top);
+        const fourcolor_status status = note_child(self, child, known);
+        if (status != FOURCOLOR_OK) {
+            unmark(self, all_children, now.end);
+            return status;
+        }
+        const uint32_t count = known ? 0 : list_children(self, child, now.end);
+        const fc_degree_rule *rule = &self->rules->by_class[fc_degree_class(count)];
+        fc_pair out = known ? known->out : rule->out;
+        if (count == 0 || now.depth <= 0 || !takes_branch(self, top - frames, &out)) {
+            gather(self, &now, child, out, is_matching);
+            continue;
+        }
+        if (now.depth == self->rules->warm_levels) {
+            warm(self, child, now.vertex, now.depth);
+        }
+        self->marks[child] |= self->mark;
+        *top++ = now;
+        now = (frame){nothing, now.end, now.end, now.end + count, child, now.depth - rule->cost};
     }
 }
 
