@@ -2,3 +2,4 @@ library_sources += files(
   'host.c',
   'terms.c',
 )
+subdir('walks')

@@ -1,0 +1,92 @@
+/*
+ * A graph of degree at most 3 whose nodes are gadgets (docs/flow-gadgets.md). Slot 4 z + i is port
+ * i of node z. Nodes count from 1, so that the slots of node 0 can stand for what is no node.
+ */
+#ifndef FC_FLOW_NETWORK_H
+#define FC_FLOW_NETWORK_H
+
+#include "flow/walks/gadget.h"
+#include "model/method.h"
+
+/* Edges go in the order of their lower slots. At time t, those with a slot up to t are gone. */
+enum { FC_TO_NOTHING = 0, FC_TO_SINK = 1, FC_BEFORE_ALL = 3 };
+
+enum { FC_PLAIN_KIND = 0 };
+
+/* Half a cache line: a walk's step reads nothing else that is far away. */
+typedef struct fc_node {
+    uint32_t across[3];
+    uint32_t kind;
+    float reach[3]; /* bounds the sum of all walks that leave by this port and take a step */
+    float lift;     /* bounds one over the denominator at this node */
+} fc_node;
+
+typedef struct fc_network {
+    unsigned colors;
+    uint32_t count;
+    fc_node *nodes;
+    uint32_t kind_count;
+    fc_gadget *gadgets; /* by kind */
+    fc_steps *steps;    /* by kind */
+    bool has_sinks;
+    float (*to_sinks)[3]; /* by node and port: bounds the sum of walks that end at a sink */
+    double discount;      /* (colors - 1) / colors, rounded up */
+    double gone_discount; /* on a step past an edge that is gone */
+    double mean_error;    /* the largest of any kind */
+    double most_reach;
+    fc_interval ln_base; /* ln Z, but for the terms of the edges that are left */
+} fc_network;
+
+static inline uint32_t fc_slot(uint32_t node, unsigned port)
+{
+    return 4 * node + port;
+}
+
+static inline uint32_t fc_node_of(uint32_t slot)
+{
+    return slot / 4;
+}
+
+static inline unsigned fc_port_of(uint32_t slot)
+{
+    return slot % 4;
+}
+
+static inline unsigned fc_next_port(unsigned port)
+{
+    return port == 2 ? 0 : port + 1;
+}
+
+static inline unsigned fc_previous_port(unsigned port)
+{
+    return port == 0 ? 2 : port - 1;
+}
+
+static inline bool fc_edge_remains(uint32_t slot, uint32_t across, uint32_t time)
+{
+    return (slot > time) & (across > time);
+}
+
+/* The bound on a step through a node that avoids `port`: smaller once that port's edge is gone. */
+static inline double fc_step_bound(const fc_network *network, uint32_t node, unsigned port,
+                                   uint32_t time)
+{
+    const fc_node *here = &network->nodes[node];
+    const uint32_t across = here->across[port];
+    const bool is_gone =
+        (across > FC_BEFORE_ALL) & !fc_edge_remains(fc_slot(node, port), across, time);
+    const double scale[2] = {1, network->gone_discount};
+    return network->steps[here->kind].bound[port] * here->lift * scale[is_gone];
+}
+
+/* NULL if the task is a count of colourings that a network can hold. */
+const char *fourcolor__network_refusal(const fc_task *task);
+
+/* Reduces the problem, unless the run forbids it, and numbers what is left breadth-first. */
+fourcolor_status fourcolor__network_build(fc_run *run, const fc_problem *problem,
+                                          fc_network *network);
+
+/* Accepts a network whose build failed. */
+void fourcolor__network_release(fc_run *run, fc_network *network);
+
+#endif

@@ -1,0 +1,235 @@
+#include "flow/walks/thetas.h"
+
+#include "flow/walks/columns.h"
+#include "support/jobs.h"
+
+static const fc_interval UNBOUNDED = {-INFINITY, INFINITY};
+
+typedef struct bounding {
+    fc_run *run;
+    fc_column_plan plan;
+    const float *closed; /* NULL in a forecast */
+    double most_term;    /* bounds every term and every signed walk sum */
+    fc_deal deal;
+    uint32_t count; /* of the dealt nodes, those to do */
+    char *scratch;
+    fc_interval *errors; /* by job */
+    double *widths;      /* in a forecast, by node of its one batch */
+} bounding;
+
+static double largest_of(const double *three)
+{
+    return fc_max(three[0], fc_max(three[1], three[2]));
+}
+
+/* Bounds the terms of the edges at a node, and their signed walk sums. */
+static double term_bound(const bounding *work, uint32_t node)
+{
+    const fc_network *network = work->plan.network;
+    const fc_node *here = &network->nodes[node];
+    const double step = largest_of(network->steps[here->kind].bound) * here->lift;
+    return work->closed ? 2 * network->discount * (network->colors - 1) * step *
+                              work->closed[node] * (1 + 8 * FC_ROUNDOFF)
+                        : 0;
+}
+
+/* The most that ln(1 - x) changes for each unit of x, while x is within the bound. */
+static double slope_within(double bound)
+{
+    return fc_up(1 / fc_down(1 - bound));
+}
+
+static fc_interval range_of(fc_tilted sum, bool is_tilted)
+{
+    const fc_interval ends = is_tilted ? fc_outward(sum.tilt - sum.size, sum.tilt + sum.size)
+                                       : (fc_interval){-2 * sum.size, 2 * sum.size};
+    return (fc_interval){fc_min(ends.lo / 2, 0), fc_max(ends.hi / 2, 0)};
+}
+
+/* The flow splits at the node, and the two halves meet again at another. */
+static fc_interval split_error(const bounding *work, uint32_t node, const fc_column_sums *sums)
+{
+    const fc_network *network = work->plan.network;
+    const fc_interval edge = fc_edge_weight(network->colors);
+    const fc_interval weight = fc_mul(fc_mul(fc_mul(edge, edge), fc_point(network->colors - 2)),
+                                      network->gadgets[network->nodes[node].kind].branch);
+    return fc_mul(weight, range_of(sums->thetas, work->plan.is_tilted));
+}
+
+/* The node's denominator is not 1: a second cycle passes it. */
+static fc_interval denominator_error(const bounding *work, uint32_t node,
+                                     const fc_column_sums *sums)
+{
+    const fc_network *network = work->plan.network;
+    const fc_node *here = &network->nodes[node];
+    const fc_steps *steps = &network->steps[here->kind];
+    const bool is_tilted = work->plan.is_tilted;
+    fc_interval cycles[3]; /* by the port avoided */
+    for (unsigned port = 0; port < 3; port++) {
+        const unsigned one = fc_next_port(port);
+        const unsigned other = fc_previous_port(port);
+        cycles[port] = fc_intersect(range_of(sums->closed[one][other], is_tilted),
+                                    range_of(sums->closed[other][one], is_tilted));
+    }
+    fc_interval sum = fc_point(0);
+    for (unsigned entry = 0; entry < 3; entry++) {
+        fc_interval first = fc_point(0);
+        for (unsigned avoided = 0; avoided < 3; avoided++) {
+            const fc_tilted step = {steps->bound[avoided], steps->tilt[avoided]};
+            if (avoided != entry) {
+                first = fc_add(first, fc_mul(range_of(step, true), cycles[avoided]));
+            }
+        }
+        const fc_interval second = fc_mul(network->gadgets[here->kind].pass[entry], cycles[entry]);
+        sum = fc_add(sum, fc_mul(first, second));
+    }
+    const fc_interval discount = fc_point(network->discount);
+    const fc_interval scale = fc_mul(fc_point(here->lift), fc_point(1.0 - network->colors));
+    return fc_mul(fc_mul(fc_mul(discount, discount), scale), sum);
+}
+
+/* The signed walk sum has walks that come back to the node, and the recursion has none. */
+static double return_error(const bounding *work, uint32_t node, const fc_column_sums *sums)
+{
+    const fc_network *network = work->plan.network;
+    const double step = largest_of(network->steps[network->nodes[node].kind].bound) *
+                        network->discount * (1 + 16 * FC_ROUNDOFF);
+    const double(*closed)[3] = sums->mean_closed;
+    double sum = 0;
+    for (unsigned entry = 0; entry < 3; entry++) {
+        const unsigned j = fc_next_port(entry);
+        const unsigned k = fc_previous_port(entry);
+        const double loop = step * (closed[j][j] + closed[j][k] + closed[k][j] + closed[k][k]);
+        if (loop > 0.5) {
+            return INFINITY;
+        }
+        sum += (closed[entry][j] + closed[entry][k]) * loop / (1 - loop);
+    }
+    return sum * step * (network->colors - 1);
+}
+
+/* Each error is charged half for each end of its term's edge. */
+static fc_interval error_at(const bounding *work, uint32_t node, const fc_column_sums *sums)
+{
+    const double any_slope = slope_within(work->most_term);
+    const double slope = fc_max(fc_up(work->plan.network->discount * any_slope),
+                                slope_within(term_bound(work, node)));
+    const fc_interval forks =
+        fc_add(split_error(work, node, sums), denominator_error(work, node, sums));
+    const double returns = return_error(work, node, sums) * any_slope * (0.5 + 4 * FC_ROUNDOFF);
+    return fc_add(fc_mul(forks, (fc_interval){-slope / 2, 0}), (fc_interval){-returns, returns});
+}
+
+static fourcolor_status bound_batch(void *context, size_t job, unsigned worker)
+{
+    const bounding *work = context;
+    const unsigned batch = fc_column_batch(work->plan.is_tilted);
+    uint32_t origins[FC_COLUMN_LANES];
+    unsigned count = 0;
+    for (uint32_t i = (uint32_t)job * batch; count < batch && i < work->count; i++) {
+        origins[count++] = fc_dealt_node(work->deal, i);
+    }
+    fc_column_sums sums[FC_COLUMN_LANES];
+    char *scratch = work->scratch + worker * fourcolor__column_scratch_bytes(work->plan.network);
+    FC_TRY(fourcolor__column_sums(work->run, &work->plan, scratch, origins, count, sums));
+    fc_interval error = fc_point(0);
+    for (unsigned i = 0; i < count; i++) {
+        const fc_interval own = error_at(work, origins[i], &sums[i]);
+        error = fc_add(error, own);
+        if (work->widths) {
+            work->widths[i] = fc_width(own);
+        }
+    }
+    work->errors[job] = error;
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status bound_batches(bounding *work, fc_interval *error)
+{
+    fc_run *run = work->run;
+    const fc_network *network = work->plan.network;
+    const unsigned batch = fc_column_batch(work->plan.is_tilted);
+    const size_t jobs = (work->count + batch - 1) / batch;
+    const size_t bytes = fourcolor__column_scratch_bytes(network);
+    fc_column_node *nodes =
+        fourcolor__allocate(&run->memory, (size_t)network->count + 1, sizeof *nodes);
+    work->plan.nodes = nodes;
+    work->errors = fourcolor__allocate(&run->memory, jobs, sizeof *work->errors);
+    const unsigned workers = jobs > 1 ? fourcolor__workers(run, bytes) : 1;
+    work->scratch = fourcolor__allocate(&run->memory, workers, bytes);
+    fourcolor_status status =
+        nodes && work->errors && work->scratch
+            ? fourcolor__column_nodes(run, network, work->plan.is_tilted, nodes)
+            : fc_memory_failure(&run->memory);
+    if (status == FOURCOLOR_OK) {
+        status = fourcolor__run_jobs(run, workers, jobs, bound_batch, work);
+    }
+    *error = fc_point(0);
+    for (size_t job = 0; status == FOURCOLOR_OK && job < jobs; job++) {
+        *error = fc_add(*error, work->errors[job]);
+    }
+    fourcolor__release(&run->memory, nodes);
+    fourcolor__release(&run->memory, work->errors);
+    fourcolor__release(&run->memory, work->scratch);
+    return status;
+}
+
+fourcolor_status fourcolor__bound_thetas(fc_run *run, const fc_network *network,
+                                         const float *closed, fc_deal deal, fc_theta_effort effort,
+                                         fc_interval *error)
+{
+    bounding work = {.run = run,
+                     .plan = {network, NULL, effort.levels, effort.is_tilted},
+                     .closed = closed,
+                     .deal = deal,
+                     .count = fc_dealt_count(deal, network)};
+    for (uint32_t node = 1; node <= network->count; node++) {
+        work.most_term = fc_max(work.most_term, term_bound(&work, node));
+        FC_TRY(fc_poll_at(run, node));
+    }
+    *error = UNBOUNDED;
+    return work.most_term <= FC_ANY_MEAN_SUM.hi ? bound_batches(&work, error) : FOURCOLOR_OK;
+}
+
+static double median_of(const double *values, unsigned count)
+{
+    double median = INFINITY;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned up_to = 0;
+        for (unsigned j = 0; j < count; j++) {
+            up_to += values[j] <= values[i];
+        }
+        median = 2 * up_to >= count ? fc_min(median, values[i]) : median;
+    }
+    return median;
+}
+
+fourcolor_status fourcolor__forecast_thetas(fc_run *run, const fc_network *network,
+                                            fc_theta_effort effort, double *width)
+{
+    const unsigned batch = fc_column_batch(effort.is_tilted);
+    const uint32_t count = network->count < batch ? network->count : batch;
+    const uint32_t stride = network->count / count;
+    double widths[FC_COLUMN_LANES];
+    bounding work = {.run = run,
+                     .plan = {network, NULL, effort.levels, effort.is_tilted},
+                     .deal = {stride / 2, stride},
+                     .widths = widths,
+                     .count = count};
+    fc_interval error;
+    FC_TRY(bound_batches(&work, &error));
+    *width = median_of(widths, count) * network->count;
+    return FOURCOLOR_OK;
+}
+
+double fourcolor__theta_work(const fc_network *network, fc_theta_effort effort)
+{
+    return fourcolor__column_work(network, effort.levels) * network->count /
+           fc_column_batch(effort.is_tilted);
+}
+
+size_t fourcolor__theta_bytes(const fc_network *network)
+{
+    return fourcolor__column_scratch_bytes(network) +
+           ((size_t)network->count + 64) * (sizeof(fc_column_node) + sizeof(fc_interval));
+}

@@ -1,0 +1,170 @@
+#include "flow/walks/walks.h"
+
+#include "flow/walks/rungs.h"
+#include "support/hash.h"
+
+static const double BUILD_WORK = 5e-7; /* for each vertex */
+static const uint64_t SPLIT = UINT64_C(0x666c6f7777616c6b);
+
+/* What the passes of one order have shown. */
+typedef struct record {
+    unsigned climbed; /* rungs below this have nothing more to give */
+    double surprise;  /* the last width over its forecast */
+} record;
+
+typedef struct choice {
+    const fc_rung *rung; /* NULL for none */
+    unsigned order;
+    double width;
+    bool meets_goal;
+} choice;
+
+typedef struct walks {
+    const fc_task *task;
+    fc_network network;
+    fc_forecaster forecaster;
+    record records[2];
+    choice next;
+} walks;
+
+static fourcolor_status open_walks(const fc_task *task, void **state)
+{
+    walks *self = fourcolor__allocate_zeroed(&task->run->memory, 1, sizeof *self);
+    if (!self) {
+        return fc_memory_failure(&task->run->memory);
+    }
+    self->task = task;
+    self->forecaster.run = task->run;
+    self->forecaster.network = &self->network;
+    self->forecaster.shards = task->shards;
+    self->records[0].surprise = self->records[1].surprise = 1;
+    *state = self;
+    return FOURCOLOR_OK;
+}
+
+static void close_walks(void *state)
+{
+    walks *self = state;
+    fc_run *run = self->task->run;
+    fourcolor__network_release(run, &self->network);
+    fourcolor__release(&run->memory, self);
+}
+
+/* Climbs until a rung meets the goal, costs too much, or shows that none will. */
+static fourcolor_status climb(walks *self, unsigned order, const fc_goal *goal, double most_work,
+                              choice *best)
+{
+    const fc_ladder *ladder = &self->forecaster.orders[order];
+    const record *past = &self->records[order];
+    *best = (choice){NULL, order, INFINITY, false};
+    const fc_rung *lucky = NULL;
+    for (unsigned i = past->climbed; !best->meets_goal; i++) {
+        if (i == ladder->count && !ladder->is_complete &&
+            fourcolor__next_rung_work(&self->forecaster, order) <= most_work) {
+            FC_TRY(fourcolor__add_rung(&self->forecaster, order));
+        }
+        if (i >= ladder->count || ladder->rungs[i].work > most_work) {
+            break;
+        }
+        const fc_rung *rung = &ladder->rungs[i];
+        const double width = past->surprise * rung->width;
+        if (width < 0.9 * best->width || width <= goal->width) {
+            *best = (choice){rung, order, width, width <= goal->width};
+            lucky = past->climbed == 0 && rung->lucky_width <= goal->width ? rung : NULL;
+        }
+        if (isinf(goal->pass_work) && past->surprise * rung->floor > goal->width) {
+            break;
+        }
+    }
+    best->meets_goal = best->meets_goal || (lucky && ladder->is_complete);
+    return FOURCOLOR_OK;
+}
+
+static bool is_better(const choice *one, const choice *other)
+{
+    if (one->meets_goal != other->meets_goal) {
+        return one->meets_goal;
+    }
+    return one->meets_goal ? one->rung->work < other->rung->work : one->width < other->width;
+}
+
+/* The two orders split Z differently, so a shard stays with the one that it has used. */
+static bool may_use(const walks *self, unsigned order)
+{
+    return self->task->shards == 1 || self->records[1 - order].climbed == 0;
+}
+
+static fourcolor_status choose(walks *self, const fc_goal *goal, fc_plan *plan)
+{
+    double most_work = fc_min(goal->rival_work, goal->pass_work * self->task->shards);
+    if (may_use(self, 0)) {
+        FC_TRY(climb(self, 0, goal, most_work, &self->next));
+    }
+    if (self->next.meets_goal) {
+        most_work = self->next.rung->work;
+    } else if (!self->network.has_sinks) {
+        plan->bytes = (double)fourcolor__theta_bytes(&self->network);
+    }
+    if (may_use(self, 1) && 1.1 * (double)fourcolor__theta_bytes(&self->network) <
+                                (double)fourcolor__memory_left(&self->task->run->memory)) {
+        choice second;
+        FC_TRY(climb(self, 1, goal, most_work, &second));
+        self->next = is_better(&second, &self->next) ? second : self->next;
+    }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status plan_walks(void *state, const fc_goal *goal, const fc_answer *so_far,
+                                   fc_plan *plan)
+{
+    (void)so_far;
+    walks *self = state;
+    const fc_task *task = self->task;
+    *plan = (fc_plan){.work = INFINITY};
+    self->next = (choice){NULL, 0, INFINITY, false};
+    if (!self->network.steps) {
+        if (BUILD_WORK * task->problem->vertex_count >
+            fc_min(goal->rival_work / 4, goal->pass_work)) {
+            return FOURCOLOR_OK;
+        }
+        FC_TRY(fourcolor__network_build(task->run, task->problem, &self->network));
+    }
+    FC_TRY(choose(self, goal, plan));
+    if (self->next.rung) {
+        const double work = self->next.rung->work + BUILD_WORK;
+        plan->work = self->next.meets_goal ? work : INFINITY;
+        plan->pass_work = work / task->shards;
+        plan->pass_width = self->next.width / task->shards;
+        plan->split = fc_hash(fc_hash(SPLIT, self->next.order), self->network.count) | 1;
+    }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status pass_walks(void *state, fc_answer *answer)
+{
+    walks *self = state;
+    const fc_task *task = self->task;
+    const fc_rung *rung = self->next.rung;
+    self->forecaster.has_lifts = self->forecaster.has_reach = false;
+    fc_walk_bound bound;
+    FC_TRY(fourcolor__bound_by_walks(task->run, &self->network,
+                                     (fc_deal){task->shard, task->shards}, &rung->effort, &bound));
+    const double width = fc_width(bound.ln);
+    const unsigned index = (unsigned)(rung - self->forecaster.orders[self->next.order].rungs);
+    self->records[self->next.order] = (record){isinf(width) ? FC_MOST_RUNGS + 1 : index + 1,
+                                               1.05 * width * task->shards / rung->width};
+    if (!isinf(width)) {
+        fc_narrow_ln(answer, bound.ln,
+                     width < fc_width(answer->ln) ? bound.estimate : answer->ln_estimate);
+    }
+    return FOURCOLOR_OK;
+}
+
+const fc_method fourcolor__flow_walks = {
+    .name = FOURCOLOR_FLOW,
+    .refusal = fourcolor__network_refusal,
+    .open = open_walks,
+    .plan = plan_walks,
+    .pass = pass_walks,
+    .close = close_walks,
+};

@@ -1,0 +1,3 @@
+foreach name : ['bounds']
+  unit_tests += {'flow-walks-' + name: files('test_' + name + '.c', 'specimen.c')}
+endforeach
