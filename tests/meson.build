@@ -25,7 +25,12 @@ test_env = {'FOURCOLOR_SHARED': meson.project_source_root() / '..' / 'shared'}
 test_dep = declare_dependency(
   link_with: static_library(
     'test-support',
-    files('support/brute_force.c', 'support/small_case.c', 'support/support.c'),
+    files(
+      'support/brute_force.c',
+      'support/reference.c',
+      'support/small_case.c',
+      'support/support.c',
+    ),
     dependencies: [internal_dep, cmocka],
   ),
   include_directories: include_directories('.'),

@@ -1,5 +1,2 @@
-library_sources += files(
-  'host.c',
-  'terms.c',
-)
+subdir('tables')
 subdir('walks')

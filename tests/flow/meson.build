@@ -1,1 +1,2 @@
+subdir('tables')
 subdir('walks')

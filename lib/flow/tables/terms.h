@@ -6,13 +6,14 @@
 #ifndef FC_FLOW_TERMS_H
 #define FC_FLOW_TERMS_H
 
-#include "flow/host.h"
+#include "flow/tables/host.h"
 
 typedef struct fc_terms {
     uint32_t count;
     uint32_t *corner; /* by term: one end of its edge. The other end lies across. */
     /* By slot: the first term whose graph lacks the edge; 0 if empty, UINT32_MAX for a sink. */
     uint32_t *gone_from;
+    uint32_t *place;     /* by vertex: its turn in the breadth-first order, from 1 */
     fc_interval ln_base; /* of (3/4)^edges times the product of the lists' sizes */
 } fc_terms;
 

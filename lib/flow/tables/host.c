@@ -1,4 +1,4 @@
-#include "flow/host.h"
+#include "flow/tables/host.h"
 
 const char *fourcolor__flow_refusal(const fc_task *task)
 {

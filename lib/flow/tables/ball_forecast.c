@@ -1,0 +1,141 @@
+#include "flow/tables/ball_forecast.h"
+
+#include "flow/tables/likeness.h"
+
+enum { SOLVED_SAMPLES = 6, SORTED_SAMPLES = 256, LOW_RUNG = 2, HIGH_RUNG = 4 };
+/* The lower rungs, and the classes that are rare, add this much to the last rung's work. */
+static const double LADDER_OVERHEAD = 1.8;
+static const double VERTEX_WORK = 1e-7;
+
+double fourcolor__least_ball_work(const fc_task *task)
+{
+    const double vertices = task->problem->vertex_count;
+    if (task->target_count > 0) {
+        return 0.02 + VERTEX_WORK * vertices;
+    }
+    return 0.3 + 5 * VERTEX_WORK * vertices;
+}
+
+/* Spread by the golden ratio, so that no period of a lattice is favoured. */
+static uint32_t sample(uint32_t index, uint32_t count)
+{
+    return (uint32_t)((uint64_t)((index + 1) * UINT32_C(0x9e3779b9)) * count >> 32);
+}
+
+static fourcolor_status sample_width(const fc_task *task, fc_region *region, uint32_t index,
+                                     fc_ball_solve solve, double *width)
+{
+    if (task->target_count == 0) {
+        const uint32_t terms = region->ground->terms.count;
+        fc_interval c = FC_ANY_TERM;
+        FC_TRY(fourcolor__ball_term(task->run, region, sample(index, terms), 0, &solve, &c));
+        *width += fc_term_width(c) * terms / SOLVED_SAMPLES;
+        return FOURCOLOR_OK;
+    }
+    fc_task lone = *task;
+    lone.first_target += sample(index, task->target_count);
+    fc_interval probability[4] = {{0, 1}, {0, 1}, {0, 1}, {0, 1}};
+    double estimate[4];
+    fc_answer answer = {.probability = probability, .estimate = estimate};
+    const fc_goal goal = {0};
+    FC_TRY(fourcolor__ball_marginal(&lone, 1, region, 0, &goal, &solve, &answer));
+    *width = fc_max(*width, fourcolor__marginal_width(&answer, 0, false));
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status sample_widths(const fc_task *task, fc_region *region, fc_ball_model *model)
+{
+    const fc_ball_solve low_solve = {.rung = LOW_RUNG, .largest = model->largest};
+    const fc_ball_solve high_solve = {.rung = HIGH_RUNG, .largest = model->largest};
+    double low = 0x1p-50;
+    double high = 0x1p-50;
+    for (uint32_t i = 0; i < SOLVED_SAMPLES && (task->target_count == 0 || i < task->target_count);
+         i++) {
+        FC_TRY(sample_width(task, region, i, low_solve, &low));
+        FC_TRY(sample_width(task, region, i, high_solve, &high));
+    }
+    model->width = high;
+    model->ratio = fc_clamp(pow(high / low, 1.0 / (HIGH_RUNG - LOW_RUNG)), (fc_interval){0.4, 0.9});
+    return FOURCOLOR_OK;
+}
+
+/* The sampled terms that are like no other tell how many classes were not seen. */
+static fourcolor_status sample_classes(const fc_task *task, fc_region *region, fc_ball_model *model)
+{
+    const uint32_t terms = region->ground->terms.count;
+    const uint32_t count = terms < SORTED_SAMPLES ? terms : SORTED_SAMPLES;
+    uint32_t sampled[SORTED_SAMPLES];
+    uint32_t group[SORTED_SAMPLES];
+    for (uint32_t i = 0; i < count; i++) {
+        sampled[i] = count == terms ? i : sample(i, terms);
+    }
+    fc_sorter sorter;
+    uint32_t groups = 0;
+    fourcolor_status status = fourcolor__sorter_open(task->run, region->capacity, count, &sorter);
+    if (status == FOURCOLOR_OK) {
+        status = fourcolor__sort_terms(&sorter, region, 1, sampled, count, region->capacity, group,
+                                       &groups);
+    }
+    fourcolor__sorter_close(&sorter);
+    FC_TRY(status);
+    uint32_t members[SORTED_SAMPLES] = {0};
+    double lone = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        members[group[i]]++;
+    }
+    for (uint32_t i = 0; i < groups; i++) {
+        lone += members[i] == 1;
+    }
+    model->solves = fc_min(task->shards * (groups + terms * pow(lone / count, 2)), terms);
+    model->sorted = terms;
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *ground,
+                                       uint32_t largest, fc_ball_model *model)
+{
+    const bool is_count = task->target_count == 0;
+    *model = (fc_ball_model){largest, 0x1p-50, 0.5, 0, 0, VERTEX_WORK * ground->host.vertex_count};
+    if (is_count ? ground->terms.count == 0 : ground->host.sink_count == 0) {
+        return FOURCOLOR_OK;
+    }
+    if (largest == 0) {
+        return FOURCOLOR_MEMORY_LIMIT;
+    }
+    model->solves = task->target_count;
+    fc_region region;
+    fourcolor_status status = fourcolor__region_reserve(
+        task->run, ground, fourcolor__ball_size(HIGH_RUNG + 1, largest), &region);
+    if (status == FOURCOLOR_OK) {
+        status = sample_widths(task, &region, model);
+    }
+    if (status == FOURCOLOR_OK && is_count) {
+        status = sample_classes(task, &region, model);
+    }
+    fourcolor__region_release(task->run, &region);
+    return status;
+}
+
+static double work_on(const fc_ball_model *model, unsigned rung)
+{
+    const double sorting = FC_KEY_WORK * model->sorted * fourcolor__ball_size(rung, model->largest);
+    return model->floor +
+           LADDER_OVERHEAD * (sorting + model->solves * fourcolor__ball_work(rung, model->largest));
+}
+
+double fourcolor__ball_forecast(const fc_ball_model *model, double width)
+{
+    const double rung =
+        fc_clamp(HIGH_RUNG + log(width / model->width) / log(model->ratio), (fc_interval){0, 100});
+    const double below = work_on(model, (unsigned)rung);
+    return below * pow(work_on(model, (unsigned)rung + 1) / below, rung - floor(rung));
+}
+
+double fourcolor__ball_reach(const fc_ball_model *model, double work)
+{
+    unsigned rung = 0;
+    while (rung < FC_RUNGS && work_on(model, rung + 1) <= work) {
+        rung++;
+    }
+    return model->width * pow(model->ratio, (double)rung - HIGH_RUNG);
+}

@@ -1,0 +1,192 @@
+#include "flow/tables/balls.h"
+
+#include "flow/tables/ball_forecast.h"
+#include "flow/tables/classes.h"
+#include "support/jobs.h"
+
+typedef struct balls {
+    const fc_task *task;
+    fc_ground ground;
+    fc_share share;
+    fc_classes classes;
+    fc_ball_model model;
+    bool is_prepared, is_spent;
+    uint8_t *next_rung; /* by target */
+    double work;        /* of the passes so far */
+    fc_goal goal;       /* of the pass last planned */
+} balls;
+
+static void close_balls(void *context)
+{
+    balls *state = context;
+    fc_run *run = state->task->run;
+    fourcolor__classes_close(&state->classes);
+    fourcolor__ground_release(run, &state->ground);
+    fourcolor__release(&run->memory, state->next_rung);
+    fourcolor__release(&run->memory, state);
+}
+
+static fourcolor_status open_balls(const fc_task *task, void **opened)
+{
+    balls *state = fourcolor__allocate_zeroed(&task->run->memory, 1, sizeof *state);
+    if (!state) {
+        return fc_memory_failure(&task->run->memory);
+    }
+    state->task = task;
+    state->classes.run = task->run;
+    *opened = state;
+    return FOURCOLOR_OK;
+}
+
+/* Put off until the first plan that has a chance against its rivals. */
+static fourcolor_status prepare(balls *state)
+{
+    const fc_task *task = state->task;
+    FC_TRY(fourcolor__ground_build(task, &state->ground));
+    state->share = fourcolor__share_of(&state->ground.terms, task->shard, task->shards);
+    FC_TRY(fourcolor__classes_open(task->run, &state->ground, &state->share, &state->classes));
+    state->next_rung = fourcolor__allocate_zeroed(&task->run->memory, task->target_count, 1);
+    if (!state->next_rung) {
+        return fc_memory_failure(&task->run->memory);
+    }
+    FC_TRY(fourcolor__ball_model(task, &state->ground,
+                                 fourcolor__classes_largest_ball(&state->classes), &state->model));
+    state->is_prepared = true;
+    return FOURCOLOR_OK;
+}
+
+static double width_so_far(const balls *state, const fc_answer *so_far)
+{
+    double width = state->task->target_count == 0 ? fc_width(so_far->ln) * state->task->shards : 0;
+    for (size_t target = 0; target < state->task->target_count; target++) {
+        width = fc_max(width, fourcolor__marginal_width(so_far, target, false));
+    }
+    return width;
+}
+
+static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_answer *so_far,
+                                   fc_plan *plan)
+{
+    balls *state = context;
+    const double shards = state->task->shards;
+    *plan = (fc_plan){.work = INFINITY, .split = FC_TERMS_SPLIT};
+    if (state->is_spent) {
+        plan->obstacle = "the flow method's balls can grow no further";
+        return FOURCOLOR_OK;
+    }
+    if (!state->is_prepared) {
+        if (goal->rival_work < fourcolor__least_ball_work(state->task)) {
+            return FOURCOLOR_OK;
+        }
+        FC_TRY(prepare(state));
+    }
+    /* Once there are passes to go by, they correct the model's scale. */
+    const fc_ball_model *model = &state->model;
+    const double done = shards * state->work;
+    const double scale =
+        done > 0 ? done / fourcolor__ball_forecast(model, width_so_far(state, so_far)) : 1;
+    const double width = goal->relative ? goal->width / 6 : goal->width;
+    const double exhaustive = fc_exhaustive_work(state->task) + 1e-3;
+    const double work = fc_max(
+        fc_min(scale * fourcolor__ball_forecast(model, width) - done, exhaustive), 0.3 * done);
+    plan->work = work;
+    plan->pass_work = fc_min(work / shards, goal->pass_work);
+    plan->pass_width =
+        fc_max(fourcolor__ball_reach(model, (done + shards * plan->pass_work) / scale), width) /
+        shards;
+    plan->bytes = (double)fourcolor__ball_bytes(&state->ground, model->largest);
+    state->goal = *goal;
+    state->goal.pass_work = fc_pass_allowance(state->task, goal, plan->pass_work);
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status count_pass(balls *state, fc_answer *answer)
+{
+    const fourcolor_status status = fourcolor__classes_narrow(
+        &state->classes, 0.999 * state->goal.width / state->task->shards, state->goal.pass_work);
+    const fc_product product = fourcolor__classes_product(&state->classes);
+    fourcolor__narrow_to_share(answer, &state->share, &product);
+    state->work = state->classes.work;
+    state->is_spent = state->classes.is_spent;
+    return status;
+}
+
+typedef struct marginal_pass {
+    balls *state;
+    fc_answer *answer;
+    uint32_t largest;
+    fc_region *regions; /* by worker */
+    atomic_uint_fast64_t nanoseconds;
+    atomic_bool is_spent;
+} marginal_pass;
+
+/* Climbs the ladder until the target is met or has had its part of the pass. */
+static fourcolor_status marginal_job(void *context, size_t target, unsigned worker)
+{
+    marginal_pass *pass = context;
+    const balls *state = pass->state;
+    const fc_task *task = state->task;
+    const fc_goal *goal = &state->goal;
+    const unsigned workers = task->target_count == 1 ? task->run->threads : 1;
+    double work = 0;
+    for (fc_ball_solve solve = {.largest = pass->largest};
+         work < goal->pass_work / task->target_count;) {
+        const double width = fourcolor__marginal_width(pass->answer, target, goal->relative);
+        if (width <= goal->width || solve.is_final || state->next_rung[target] >= FC_RUNGS) {
+            pass->is_spent |= width > goal->width;
+            break;
+        }
+        solve.rung = state->next_rung[target]++;
+        FC_TRY(fourcolor__ball_marginal(task, workers, &pass->regions[worker], target, goal, &solve,
+                                        pass->answer));
+        work += solve.work;
+    }
+    pass->nanoseconds += (uint_fast64_t)(1e9 * work);
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status marginals_pass(balls *state, fc_answer *answer)
+{
+    const fc_task *task = state->task;
+    if (state->ground.host.sink_count == 0) {
+        fourcolor__narrow_to_quarters(answer, task->target_count);
+        return FOURCOLOR_OK;
+    }
+    marginal_pass pass = {.state = state, .answer = answer};
+    /* No ball is larger than a target's part of the pass can pay for. */
+    const uint32_t fitting = fourcolor__classes_largest_ball(&state->classes);
+    unsigned rung = 0;
+    for (uint32_t i = 0; i < task->target_count; i++) {
+        rung = state->next_rung[i] > rung ? state->next_rung[i] : rung;
+    }
+    while (rung < FC_RUNGS &&
+           fourcolor__ball_work(rung, fitting) < 8 * state->goal.pass_work / task->target_count) {
+        rung++;
+    }
+    pass.largest = fourcolor__ball_size(rung + 1, fitting);
+    fc_region_pool pool = {0};
+    fourcolor_status status = fitting > 0
+                                  ? fourcolor__pool_open(task->run, &state->ground, pass.largest,
+                                                         task->target_count, &pool)
+                                  : FOURCOLOR_MEMORY_LIMIT;
+    pass.regions = pool.regions;
+    if (status == FOURCOLOR_OK) {
+        status =
+            fourcolor__run_jobs(task->run, pool.workers, task->target_count, marginal_job, &pass);
+    }
+    fourcolor__pool_close(task->run, &pool);
+    state->work += 1e-9 * (double)pass.nanoseconds;
+    state->is_spent = pass.is_spent && pass.largest == fitting;
+    return status;
+}
+
+static fourcolor_status pass_balls(void *context, fc_answer *answer)
+{
+    balls *state = context;
+    return state->task->target_count == 0 ? count_pass(state, answer)
+                                          : marginals_pass(state, answer);
+}
+
+const fc_method fourcolor__flow_balls = {FOURCOLOR_FLOW, false,      fourcolor__flow_refusal,
+                                         open_balls,     plan_balls, pass_balls,
+                                         close_balls};

@@ -1,0 +1,100 @@
+/* What the stages of one build of the tables share. */
+#ifndef FC_FLOW_BUILDING_H
+#define FC_FLOW_BUILDING_H
+
+#include "flow/tables/lanes.h"
+#include "flow/tables/tables.h"
+
+/* Added to every sum, so that nothing is subnormal and all underflow is paid for. */
+#define FC_TABLE_FLOOR 0x1p-40F
+
+/* A block is the slots of FC_LANES vertices: vector i holds slot i of each. */
+enum { FC_BLOCK_SLOTS = 3 * FC_LANES };
+
+/* The weights b, less the lumped part, of one slot (z, l) for the three corners of a vertex. */
+typedef struct fc_crossing {
+    uint32_t slot;
+    float weight[3];
+} fc_crossing;
+
+/* By vertex: its crossings, their number, and the bound on all that were left out. */
+typedef struct fc_crossing_lists {
+    float lightness;
+    uint32_t room;
+    fc_crossing *crossings;
+    uint32_t *count;
+    float *lumped;
+} fc_crossing_lists;
+
+typedef struct fc_building {
+    fc_run *run;
+    const fc_region *region;
+    const fc_table_effort *effort;
+    fc_tables *tables;
+    uint32_t vertices, slots, blocks;
+    /*
+     * By corner: the row of a sweep that takes its value. That is the slot across; for an entry,
+     * `slots` plus the number of its exit; and otherwise the last row, which nothing reads.
+     */
+    uint32_t *outlet;
+    uint32_t rows;
+    uint32_t *exits;
+    float *to_exit;             /* h, by slot */
+    float *reach;               /* by slot: the largest G to an entry */
+    float *odd_between;         /* by corner: the O between its two ways on */
+    fc_crossing_lists lists[2]; /* short ones for the early passes, and long ones for the last */
+    /* By worker. */
+    char *scratch;
+    size_t scratch_bytes;
+    atomic_size_t sweeps, products; /* of one vector and one vertex or crossing, for the work */
+} fc_building;
+
+/* Whether both ways on from a corner are corners, as the Kempe update needs. */
+static inline bool fc_is_inner_fork(const fc_host *host, uint32_t corner)
+{
+    return fc_is_corner(host->across[fc_next_slot(corner)]) &&
+           fc_is_corner(host->across[fc_previous_slot(corner)]);
+}
+
+/* The corner that a lane of a block's vector stands for, or FC_EMPTY. */
+static inline uint32_t fc_lane_corner(const fc_building *building, size_t block, int vector,
+                                      int lane)
+{
+    const size_t slot = block * FC_BLOCK_SLOTS + (size_t)(3 * lane + vector);
+    const uint32_t across = slot < building->slots ? building->region->host.across[slot] : FC_EMPTY;
+    return fc_is_corner(across) ? across : FC_EMPTY;
+}
+
+/* Rounds up to 5 bits of exponent and `digits` more, within [2^-31, 1]. */
+FC_KERNEL_BODY fc_bit_lanes fc_pack_field(fc_lanes value, int digits)
+{
+    value = fc_lanes_max(fc_lanes_min(value, fc_all_lanes(1)), fc_all_lanes(0x1p-31F));
+    return ((fc_bit_lanes)value - FC_PAIR_BIAS + ((1 << (23 - digits)) - 1)) >> (23 - digits);
+}
+
+/* steps.c: guesses the steps, and fills to_sink for them. */
+void fourcolor__guess_steps(const fc_building *building);
+
+/* steps.c: takes the steps from the ground's, and fills to_sink. */
+void fourcolor__inherit_steps(const fc_building *building, const float *known_steps);
+
+/*
+ * steps.c: whether odd_between and to_sink prove the steps admissible. If they do, or the steps
+ * were known to be, it lowers them as far as it can; otherwise it raises them for another try.
+ */
+bool fourcolor__certify_steps(const fc_building *building, bool are_known, unsigned attempt);
+
+/* steps.c: fills to_exit. */
+void fourcolor__sum_paths_to_exits(const fc_building *building);
+
+/* path_sums.c: a job that fills a block's E and O, reach, odd_between and crossings. */
+fourcolor_status fourcolor__path_sums_job(void *building, size_t block, unsigned worker);
+
+/* crossings.c: lists a block's crossings from the odd arrivals, at 2 * slot + 1 of each vector. */
+void fourcolor__list_crossings(const fc_building *building, const fc_crossing_lists *lists,
+                               size_t block, fc_lanes *const arrivals[3]);
+
+/* kempe.c: a job that fills a block's K. The block after the last fills F. */
+fourcolor_status fourcolor__kempe_job(void *building, size_t block, unsigned worker);
+
+#endif

@@ -1,0 +1,35 @@
+/* Eight floats at once, for the table kernels. */
+#ifndef FC_FLOW_LANES_H
+#define FC_FLOW_LANES_H
+
+#include "support/kernel.h"
+
+enum { FC_LANES = 8 };
+
+typedef float fc_lanes __attribute__((vector_size(4 * FC_LANES)));
+typedef uint32_t fc_bit_lanes __attribute__((vector_size(4 * FC_LANES)));
+
+FC_KERNEL_BODY fc_lanes fc_all_lanes(float x)
+{
+    return (fc_lanes){x, x, x, x, x, x, x, x};
+}
+
+FC_KERNEL_BODY fc_lanes fc_lanes_min(fc_lanes a, fc_lanes b)
+{
+    fc_lanes least;
+    for (int lane = 0; lane < FC_LANES; lane++) {
+        least[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
+    }
+    return least;
+}
+
+FC_KERNEL_BODY fc_lanes fc_lanes_max(fc_lanes a, fc_lanes b)
+{
+    fc_lanes most;
+    for (int lane = 0; lane < FC_LANES; lane++) {
+        most[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    }
+    return most;
+}
+
+#endif

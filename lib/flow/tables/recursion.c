@@ -1,0 +1,368 @@
+#include "flow/tables/recursion.h"
+
+#include "support/jobs.h"
+
+/* No value exceeds 2 in size, so this pays for all the roundings of one step, and for underflow. */
+static const double STEP_ERROR = 0x1p-48;
+/* Weights fall threefold at each level, so this limits the depth to 40. */
+static const double LEAST_WEIGHT = 0x1p-62;
+
+/* The numbers that follow the region's vertices. */
+enum { SINK = 0, EXIT = 4, NOTHING = 5, SPECIALS = 6 };
+
+typedef struct search {
+    fc_tables tables;
+    const fc_way *ways;
+    bool *deleted;
+    fc_run *run;
+    uint32_t vertices, term;
+    bool is_symmetric; /* no sink in the region tells the labels apart */
+    double tau, stuck;
+    size_t steps;
+} search;
+
+static fc_interval step(search *state, const fc_sources *sources, double weight, fc_interval leaf);
+
+FC_KERNEL_BODY bool is_leaf(const search *state, double weight, fc_interval leaf)
+{
+    return weight * (leaf.hi - leaf.lo) <= state->tau;
+}
+
+FC_KERNEL_BODY fc_interval enclose(search *state, const fc_sources *sources, double weight)
+{
+    const fc_interval leaf = fourcolor__leaf(&state->tables, sources);
+    return is_leaf(state, weight, leaf) ? leaf : step(state, sources, weight, leaf);
+}
+
+FC_KERNEL_BODY bool is_open(const search *state, uint32_t slot)
+{
+    const fc_way *way = &state->ways[slot];
+    return (way->gone_from > state->term) & !state->deleted[way->vertex];
+}
+
+FC_KERNEL_BODY void drop(fc_sources *sources, unsigned index)
+{
+    sources->count--;
+    sources->slot[index] = sources->slot[sources->count];
+    sources->label[index] = sources->label[sources->count];
+}
+
+FC_KERNEL_BODY void append(fc_sources *sources, uint32_t slot, unsigned label)
+{
+    sources->slot[sources->count] = slot;
+    sources->label[sources->count++] = (uint8_t)label;
+}
+
+/* Sends a label across a slot. Returns true if a sink takes it and changes the sign. */
+static bool send(const search *state, fc_sources *sources, uint32_t slot, unsigned label)
+{
+    const uint32_t vertex = state->ways[slot].vertex;
+    if (label == 0 || vertex >= state->vertices) {
+        return __builtin_parity(label & (vertex - state->vertices - SINK));
+    }
+    for (unsigned i = 0; i < sources->count; i++) {
+        if (state->ways[sources->slot[i]].vertex == vertex) {
+            sources->label[i] ^= (uint8_t)label;
+            if (sources->label[i] == 0) {
+                drop(sources, i);
+            }
+            return false;
+        }
+    }
+    append(sources, slot, label);
+    return false;
+}
+
+/* m of the other sources with these labels sent across x and y, times the sinks' signs. */
+static fc_interval child(search *state, const fc_sources *others, const uint32_t on[2],
+                         unsigned x_label, unsigned y_label, double weight)
+{
+    fc_sources sources = *others;
+    bool flips = send(state, &sources, on[0], x_label);
+    flips ^= send(state, &sources, on[1], y_label);
+    const fc_interval value = enclose(state, &sources, weight);
+    return flips ? (fc_interval){-value.hi, -value.lo} : value;
+}
+
+/* The same where x and y are new sources, and the leaf is already known. */
+FC_KERNEL_BODY fc_interval plain_child(search *state, const fc_sources *others,
+                                       const uint32_t on[2], unsigned x_label, unsigned y_label,
+                                       double weight, fc_interval leaf)
+{
+    if (is_leaf(state, weight, leaf)) {
+        return leaf;
+    }
+    fc_sources sources = *others;
+    if (x_label) {
+        append(&sources, on[0], x_label);
+    }
+    if (y_label) {
+        append(&sources, on[1], y_label);
+    }
+    return step(state, &sources, weight, leaf);
+}
+
+FC_KERNEL_BODY fc_interval plus(fc_interval a, fc_interval b)
+{
+    return (fc_interval){a.lo + b.lo, a.hi + b.hi};
+}
+
+typedef struct fork_sums {
+    fc_interval moves, splits;
+} fork_sums;
+
+/* The label a splits into b and c. With one label in all, swapping those two changes nothing. */
+FC_KERNEL_BODY bool splits_agree(const search *state, const fc_sources *others, unsigned a)
+{
+    bool agree = state->is_symmetric;
+    for (unsigned i = 0; i < others->count; i++) {
+        agree &= others->label[i] == a;
+    }
+    return agree;
+}
+
+static fork_sums any_children(search *state, const fc_sources *others, const uint32_t on[2],
+                              unsigned a, double weight)
+{
+    const unsigned b = a % 3 + 1;
+    const unsigned c = a ^ b;
+    const bool agree = splits_agree(state, others, a);
+    const fc_interval to_x = child(state, others, on, a, 0, weight / 3);
+    const fc_interval to_y = child(state, others, on, 0, a, weight / 3);
+    const fc_interval split = child(state, others, on, b, c, weight * (agree ? 2.0 / 9 : 1.0 / 9));
+    return (fork_sums){plus(to_x, to_y),
+                       plus(split, agree ? split : child(state, others, on, c, b, weight / 9))};
+}
+
+/* The four children have only six odd sets among them. */
+FC_KERNEL_BODY fork_sums plain_children(search *state, const fc_sources *others,
+                                        const uint32_t on[2], unsigned a, double weight)
+{
+    const fc_tables *tables = &state->tables;
+    const unsigned b = a % 3 + 1;
+    const unsigned c = a ^ b;
+    const bool agree = splits_agree(state, others, a);
+    uint32_t odd[FC_MOST_SOURCES + 1];
+    double with[2][2]; /* by even label, b or c, and by the way that the odd label takes */
+    for (unsigned i = 0; i < 2; i++) {
+        const unsigned count = fc_odd_sources(others, i ? c : b, odd);
+        for (unsigned way = 0; way < 2; way++) {
+            odd[count] = on[way];
+            with[i][way] = i && agree ? with[0][way] : fc_pairings(tables, odd, count + 1);
+        }
+    }
+    const unsigned count = fc_odd_sources(others, a, odd);
+    odd[count] = on[0];
+    odd[count + 1] = on[1];
+    const double with_neither = fc_pairings(tables, odd, count);
+    const double with_both = fc_pairings(tables, odd, count + 2);
+    const bool are_twins = others->count == 1 && others->label[0] == a;
+    fc_interval moved[2];
+    fc_interval split[2];
+    for (unsigned way = 0; way < 2; way++) {
+        moved[way] = are_twins
+                         ? fc_twin_leaf(tables, others->slot[0], on[way])
+                         : fc_within(fc_min(with_neither, fc_min(with[0][way], with[1][way])));
+        split[way] = fc_within(fc_min(with_both, fc_min(with[0][1 - way], with[1][way])));
+    }
+    const double third = weight * (1.0 / 3);
+    const double ninth = weight * (1.0 / 9);
+    moved[0] = plain_child(state, others, on, a, 0, third, moved[0]);
+    moved[1] = plain_child(state, others, on, 0, a, third, moved[1]);
+    split[0] = plain_child(state, others, on, b, c, agree ? 2 * ninth : ninth, split[0]);
+    split[1] = agree ? split[0] : plain_child(state, others, on, c, b, ninth, split[1]);
+    return (fork_sums){plus(moved[0], moved[1]), plus(split[0], split[1])};
+}
+
+/* C between the ways on. */
+FC_KERNEL_BODY fc_interval correlation(search *state, const uint32_t on[2], double weight)
+{
+    static const fc_sources none = {{0}, {0}, 0};
+    if (state->ways[on[0]].vertex < state->vertices &&
+        state->ways[on[1]].vertex < state->vertices) {
+        const fc_interval leaf = fc_twin_leaf(&state->tables, on[0], on[1]);
+        if (state->is_symmetric || is_leaf(state, weight, leaf)) {
+            return plain_child(state, &none, on, 1, 1, weight, leaf);
+        }
+    }
+    fc_interval sum = fc_point(0);
+    for (unsigned a = 1; a <= 3; a++) {
+        sum = plus(sum, child(state, &none, on, a, a, weight / 3));
+    }
+    return (fc_interval){sum.lo / 3, sum.hi / 3};
+}
+
+FC_KERNEL_BODY fc_interval at_fork(search *state, const fc_sources *others, const uint32_t on[2],
+                                   unsigned label, double weight)
+{
+    const uint32_t x = state->ways[on[0]].vertex;
+    const uint32_t y = state->ways[on[1]].vertex;
+    bool is_plain = (x < state->vertices) & (y < state->vertices);
+    for (unsigned i = 0; i < others->count; i++) {
+        const uint32_t vertex = state->ways[others->slot[i]].vertex;
+        is_plain &= (vertex != x) & (vertex != y);
+    }
+    const fork_sums sums = is_plain ? plain_children(state, others, on, label, weight)
+                                    : any_children(state, others, on, label, weight);
+    const double lo = sums.splits.lo * (1.0 / 9) - sums.moves.hi * (1.0 / 3);
+    const double hi = sums.splits.hi * (1.0 / 9) - sums.moves.lo * (1.0 / 3);
+    const fc_interval c =
+        fc_intersect(correlation(state, on, weight * fc_max(-lo, hi) * (1.0 / 3)), FC_ANY_TERM);
+    const double least = 3 / (3 + c.hi);
+    const double most = 3 / (3 + c.lo);
+    return (fc_interval){fc_min(lo * least, lo * most), fc_max(hi * least, hi * most)};
+}
+
+FC_KERNEL_BODY float kempe_after_moving(const search *state, uint32_t mover, uint32_t other)
+{
+    const uint32_t *on = state->ways[mover].on;
+    return fc_pair_kempe(fc_pair_of(&state->tables, other, on[0])) +
+           fc_pair_kempe(fc_pair_of(&state->tables, other, on[1]));
+}
+
+/*
+ * Of two sources, the one whose move leaves the smaller bounds. Of more, the one with the most K to
+ * the others, and so the least part in the best bound.
+ */
+FC_KERNEL_BODY unsigned choose(const search *state, const fc_sources *sources)
+{
+    const uint32_t *slot = sources->slot;
+    if (sources->count == 2) {
+        return kempe_after_moving(state, slot[1], slot[0]) <
+               kempe_after_moving(state, slot[0], slot[1]);
+    }
+    float pull[FC_MOST_SOURCES];
+    for (unsigned i = 0; i < sources->count; i++) {
+        pull[i] = 0;
+        for (unsigned j = 0; j < i; j++) {
+            const float kempe =
+                fc_pair_kempe(fc_pair_of(&state->tables, sources->slot[j], sources->slot[i]));
+            pull[i] += kempe;
+            pull[j] += kempe;
+        }
+    }
+    unsigned best = 0;
+    for (unsigned i = 1; i < sources->count; i++) {
+        best = pull[i] >= pull[best] ? i : best;
+    }
+    return best;
+}
+
+static fc_interval step(search *state, const fc_sources *sources, double weight, fc_interval leaf)
+{
+    if (fc_poll_at(state->run, state->steps++) != FOURCOLOR_OK) {
+        state->tau = INFINITY;
+    }
+    const uint32_t exit = state->vertices + EXIT;
+    unsigned mover = FC_MOST_SOURCES;
+    bool is_stuck = sources->count == FC_MOST_SOURCES;
+    for (unsigned i = 0; i < sources->count; i++) {
+        const uint32_t *on = state->ways[sources->slot[i]].on;
+        const bool has_exit =
+            (state->ways[on[0]].vertex == exit) | (state->ways[on[1]].vertex == exit);
+        const bool is_fork = is_open(state, on[0]) & is_open(state, on[1]);
+        is_stuck |= has_exit;
+        mover = is_fork | has_exit ? mover : i;
+    }
+    const bool is_forced = mover < FC_MOST_SOURCES;
+    if (is_stuck && !is_forced) {
+        state->stuck += weight * (leaf.hi - leaf.lo);
+        return leaf;
+    }
+    mover = is_forced ? mover : choose(state, sources);
+    const fc_way *way = &state->ways[sources->slot[mover]];
+    const unsigned label = sources->label[mover];
+    fc_sources others = *sources;
+    drop(&others, mover);
+    fc_interval value = fc_point(0);
+    state->deleted[way->vertex] = true;
+    if (!is_forced) {
+        value = at_fork(state, &others, way->on, label, weight);
+    } else if (is_open(state, way->on[0]) || is_open(state, way->on[1])) {
+        const unsigned x_label = is_open(state, way->on[0]) ? label : 0;
+        const fc_interval on = child(state, &others, way->on, x_label, label ^ x_label, weight / 3);
+        value = (fc_interval){on.hi * (-1.0 / 3), on.lo * (-1.0 / 3)};
+    }
+    state->deleted[way->vertex] = false;
+    return fc_intersect(leaf, (fc_interval){value.lo - STEP_ERROR, value.hi + STEP_ERROR});
+}
+
+size_t fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_query *query,
+                          double tau)
+{
+    const fc_host *host = &recursion->tables->region->host;
+    search state = {.tables = *recursion->tables,
+                    .ways = recursion->ways,
+                    .deleted = recursion->deleted + worker * recursion->deleted_stride,
+                    .run = recursion->run,
+                    .vertices = host->vertex_count,
+                    .term = query->term,
+                    .is_symmetric = host->sink_count == 0,
+                    .tau = fc_max(tau / query->weight, LEAST_WEIGHT)};
+    fc_sources sources = {{0}, {0}, 0};
+    for (unsigned i = 0; i < query->count; i++) {
+        append(&sources, query->slot[i], query->label[i]);
+    }
+    if (query->without != FC_EMPTY) {
+        state.deleted[query->without] = true;
+    }
+    query->value = fc_intersect(query->value, enclose(&state, &sources, 1));
+    query->stuck = fc_min(state.stuck, fc_width(query->value));
+    if (query->without != FC_EMPTY) {
+        state.deleted[query->without] = false;
+    }
+    return state.steps;
+}
+
+/* Workers get cache lines of their own. */
+static size_t deleted_stride(uint32_t vertices)
+{
+    return ((size_t)vertices + SPECIALS + 127) / 128 * 128;
+}
+
+size_t fourcolor__recursion_bytes(uint32_t vertices)
+{
+    return 3 * sizeof(fc_way) * vertices + deleted_stride(vertices) + 2 * (size_t)FC_BLOCK_OVERHEAD;
+}
+
+static fc_way way_across(const fc_region *region, uint32_t slot)
+{
+    const uint32_t across = region->host.across[slot];
+    const uint32_t *gone_from = region->ground->terms.gone_from;
+    if (fc_is_corner(across)) {
+        return (fc_way){fc_vertex_of(across),
+                        gone_from ? gone_from[region->origin[slot]] : UINT32_MAX,
+                        {fc_next_slot(across), fc_previous_slot(across)}};
+    }
+    const uint32_t special = fc_is_sink(across)  ? SINK + across - FC_SINK
+                             : across == FC_EXIT ? EXIT
+                                                 : NOTHING;
+    return (fc_way){region->host.vertex_count + special, special == NOTHING ? 0 : UINT32_MAX, {0}};
+}
+
+fourcolor_status fourcolor__recursion_open(fc_run *run, unsigned workers, const fc_tables *tables,
+                                           fc_recursion *recursion)
+{
+    const uint32_t vertices = tables->region->host.vertex_count;
+    const size_t stride = deleted_stride(vertices);
+    *recursion = (fc_recursion){run, tables, workers, NULL, NULL, stride};
+    recursion->ways = fourcolor__allocate(&run->memory, vertices, 3 * sizeof(fc_way));
+    const unsigned fitting = fourcolor__workers(run, stride);
+    recursion->workers = fitting < workers ? fitting : workers;
+    recursion->deleted = fourcolor__allocate_zeroed(&run->memory, recursion->workers, stride);
+    if (!recursion->ways || !recursion->deleted) {
+        return fc_memory_failure(&run->memory);
+    }
+    for (uint32_t slot = 0; slot < 3 * vertices; slot++) {
+        recursion->ways[slot] = way_across(tables->region, slot);
+    }
+    return FOURCOLOR_OK;
+}
+
+void fourcolor__recursion_close(fc_recursion *recursion)
+{
+    fourcolor__release(&recursion->run->memory, recursion->ways);
+    fourcolor__release(&recursion->run->memory, recursion->deleted);
+    recursion->ways = NULL;
+    recursion->deleted = NULL;
+}

@@ -1,0 +1,157 @@
+#include "flow/tables/refine.h"
+
+#include "support/jobs.h"
+
+static const double FIRST_TAU = 3e-4;
+/* Widths usually fall like this power of tau. */
+static const double TAU_POWER = 0.4;
+/* Each level costs about this many times the one before, so that only the last one counts. */
+static const double LEVEL_GROWTH = 14;
+static const double LEAST_TAU = 0x1p-60;
+/* Seconds for a step of the recursion, without sinks and with, and for starting a query. */
+static const double STEP_WORK = 1.1e-7;
+static const double SINK_STEP_WORK = 2e-7;
+static const double QUERY_WORK = 1e-7;
+/* Below this, waking the other threads costs more than it saves. */
+static const double LEAST_SHARED_WORK = 2e-4;
+enum { BATCHES = 8, LEAST_BATCH = 12 };
+
+/* Every `stride`th query from `first` on, so that each batch is a fair sample. */
+typedef struct batch {
+    const fc_refinement *refinement;
+    size_t first, stride;
+    double tau;
+    atomic_size_t steps;
+} batch;
+
+double fourcolor__queries_width(const fc_query *queries, size_t count)
+{
+    double width = 0;
+    for (size_t i = 0; i < count; i++) {
+        width += queries[i].weight * fc_width(queries[i].value);
+    }
+    return width;
+}
+
+static double stuck_width(const fc_refinement *refinement)
+{
+    double stuck = 0;
+    for (size_t i = 0; i < refinement->count; i++) {
+        stuck += refinement->queries[i].weight * refinement->queries[i].stuck;
+    }
+    return stuck;
+}
+
+static double batch_width(const batch *part)
+{
+    double width = 0;
+    for (size_t i = part->first; i < part->refinement->count; i += part->stride) {
+        width += fourcolor__queries_width(&part->refinement->queries[i], 1);
+    }
+    return width;
+}
+
+static fourcolor_status query_job(void *context, size_t job, unsigned worker)
+{
+    batch *part = context;
+    fc_query *query = &part->refinement->queries[part->first + job * part->stride];
+    part->steps += fourcolor__recurse(part->refinement->recursion, worker, query, part->tau);
+    return FOURCOLOR_OK;
+}
+
+static double tau_for(const fc_refinement *refinement, double tau, double narrowing)
+{
+    return fc_max(tau * pow(narrowing, 1 / refinement->tau_power), LEAST_TAU);
+}
+
+/* Aims at `aim`, correcting tau after each batch, and ends early at `enough`. */
+static fourcolor_status run_level(fc_refinement *refinement, double width, double aim,
+                                  double enough)
+{
+    const fc_recursion *recursion = refinement->recursion;
+    const size_t batches = refinement->count >= BATCHES * LEAST_BATCH ? BATCHES : 1;
+    const unsigned workers = refinement->level_work > LEAST_SHARED_WORK ? recursion->workers : 1;
+    const double step_work = recursion->tables->has_sinks ? SINK_STEP_WORK : STEP_WORK;
+    const double first_tau = refinement->tau;
+    double done = 0; /* the width of the batches that have run */
+    double untouched = width;
+    double at_first = 0; /* what they would have reached with first_tau */
+    double work = 0;
+    size_t ran = 0;
+    for (; ran < batches && (ran == 0 || done + untouched > enough); ran++) {
+        if (ran > 0 && at_first > 0) {
+            const double expected = untouched * at_first / (width - untouched);
+            const fc_interval correction = {pow(0.4, refinement->tau_power),
+                                            pow(2.5, refinement->tau_power)};
+            refinement->tau =
+                tau_for(refinement, first_tau, fc_clamp((aim - done) / expected, correction));
+        }
+        batch part = {refinement, ran, batches, refinement->tau, 0};
+        const size_t jobs = (refinement->count - ran + batches - 1) / batches;
+        untouched -= batch_width(&part);
+        FC_TRY(fourcolor__run_jobs(recursion->run, workers, jobs, query_job, &part));
+        const double reached = batch_width(&part);
+        done += reached;
+        at_first += reached * pow(first_tau / part.tau, refinement->tau_power);
+        work += step_work * (double)part.steps + QUERY_WORK * (double)jobs;
+    }
+    refinement->work += work;
+    refinement->level_work = work * (double)batches / (double)ran;
+    return fourcolor__poll(recursion->run);
+}
+
+/* The share of the width that tau governs which the next level should leave. */
+static double next_narrowing(const fc_refinement *refinement, double needed)
+{
+    const double stride = pow(LEVEL_GROWTH, -refinement->work_power);
+    if (needed >= 0.8 * stride) {
+        return fc_min(needed, sqrt(sqrt(stride)));
+    }
+    return needed >= stride * stride ? fc_min(needed / stride, sqrt(stride)) : stride;
+}
+
+/* Levels that are short or close together say little, and count for little. */
+static void learn_powers(fc_refinement *refinement, const fc_refinement *before, double narrowing)
+{
+    const double growth = log(refinement->level_work / before->level_work);
+    if (growth < 0.5 || !(narrowing > 0) || refinement->tau >= before->tau) {
+        return;
+    }
+    const double trust = fc_min(growth / 3, 0.8) * (before->level_work > 1e-4 ? 1 : 0.5);
+    const double tau_power = log(narrowing) / log(refinement->tau / before->tau);
+    refinement->tau_power +=
+        trust * (fc_clamp(tau_power, (fc_interval){0.12, 0.6}) - before->tau_power);
+    refinement->work_power +=
+        trust * (fc_clamp(-log(narrowing) / growth, (fc_interval){0.15, 0.9}) - before->work_power);
+}
+
+fourcolor_status fourcolor__refine(fc_refinement *refinement, double width, double most_work)
+{
+    const double aim = (refinement->count >= BATCHES * LEAST_BATCH ? 0.985 : 0.92) * width;
+    double now = fourcolor__queries_width(refinement->queries, refinement->count);
+    if (refinement->tau == 0 && now > width) {
+        refinement->tau_power = TAU_POWER;
+        refinement->work_power = FC_WIDTH_POWER;
+        refinement->tau = FIRST_TAU * now / (double)refinement->count;
+        FC_TRY(run_level(refinement, now, 0, 0));
+        now = fourcolor__queries_width(refinement->queries, refinement->count);
+    }
+    while (now > width && !refinement->is_spent) {
+        const fc_refinement before = *refinement;
+        const double stuck = stuck_width(refinement);
+        const double work_left = most_work - refinement->work;
+        refinement->is_spent = stuck >= 0.6 * now || refinement->tau <= LEAST_TAU;
+        if (refinement->is_spent || work_left < 1.5 * refinement->level_work) {
+            break;
+        }
+        const double open = now - stuck;
+        const double affordable = pow(refinement->level_work / work_left, refinement->work_power);
+        const double needed = (fc_max(aim, 1.3 * stuck) - stuck) / open;
+        const double narrowing = next_narrowing(refinement, fc_max(needed, affordable));
+        refinement->tau = tau_for(refinement, refinement->tau, narrowing);
+        FC_TRY(run_level(refinement, now, stuck + narrowing * open, width));
+        now = fourcolor__queries_width(refinement->queries, refinement->count);
+        learn_powers(refinement, &before, (now - stuck_width(refinement)) / open);
+    }
+    return FOURCOLOR_OK;
+}

@@ -1,0 +1,220 @@
+#include "flow/tables/building.h"
+#include "support/jobs.h"
+
+enum { MOST_CROSSINGS = 2400, TILE = 48 };
+static const float EARLY_LIGHTNESS = 0.3F;
+
+/* Seconds for one entry outside the sweeps, one vector's sweep over a vertex, and one crossing. */
+static const double ENTRY_WORK = 8e-9;
+static const double SWEEP_WORK = 2.8e-9;
+static const double PRODUCT_WORK = 2.7e-9;
+
+static size_t block_count(uint32_t vertices)
+{
+    return ((size_t)vertices + FC_LANES - 1) / FC_LANES;
+}
+
+/* An odd number of cache lines, so that the rows of a block do not compete for cache sets. */
+static size_t stride_for(uint32_t vertices)
+{
+    return ((3 * (size_t)vertices + 15) / 16 | 1) * 16;
+}
+
+/* About how many crossings of a vertex exceed the bound that this lightness sets. */
+static double expected_crossings(uint32_t vertices, float lightness)
+{
+    return fc_min(fc_min(8 / lightness + 20, MOST_CROSSINGS), 3.0 * vertices);
+}
+
+static fc_crossing_lists lists_for(uint32_t vertices, const fc_table_effort *effort, bool is_last)
+{
+    const float lightness = is_last ? effort->lightness : EARLY_LIGHTNESS;
+    const double room =
+        fc_min(2 * expected_crossings(vertices, lightness) + 200, 3.0 * vertices + 2);
+    return (fc_crossing_lists){.lightness = lightness,
+                               .room = effort->passes > 0 ? (uint32_t)room : 0};
+}
+
+static size_t scratch_bytes(uint32_t vertices, size_t rows)
+{
+    return (6 * rows * sizeof(fc_lanes) + vertices * sizeof(uint32_t) + 63) / 64 * 64;
+}
+
+size_t fourcolor__tables_bytes(uint32_t vertices, const fc_table_effort *effort)
+{
+    const size_t slots = block_count(vertices) * FC_BLOCK_SLOTS;
+    const size_t room =
+        lists_for(vertices, effort, false).room + lists_for(vertices, effort, true).room;
+    return slots * (stride_for(vertices) * sizeof(fc_pair) + 10 * sizeof(float)) +
+           slots / 3 * room * sizeof(fc_crossing) + scratch_bytes(vertices, 2 * slots + 1) +
+           17 * (size_t)FC_BLOCK_OVERHEAD;
+}
+
+static double work_of(uint32_t vertices, double sweeps, double products)
+{
+    const double slots = 3.0 * vertices;
+    return ENTRY_WORK * slots * (slots + 200) + SWEEP_WORK * sweeps + PRODUCT_WORK * products;
+}
+
+double fourcolor__tables_work(uint32_t vertices, const fc_table_effort *effort)
+{
+    const double columns = (double)block_count(vertices) * vertices;
+    const double sweeps = 6 * -3.5 * log(effort->settled) + 36.0 * effort->passes;
+    double crossings = 0;
+    for (unsigned pass = 0; pass < effort->passes; pass++) {
+        crossings += expected_crossings(vertices, pass == 0 ? effort->lightness : EARLY_LIGHTNESS);
+    }
+    return work_of(vertices, columns * sweeps, columns * crossings);
+}
+
+fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices, fc_tables *tables)
+{
+    fc_memory *memory = &run->memory;
+    const size_t slots = block_count(vertices) * FC_BLOCK_SLOTS;
+    *tables = (fc_tables){0};
+    tables->pairs = fourcolor__allocate(memory, slots * stride_for(vertices), sizeof(fc_pair));
+    tables->step = fourcolor__allocate(memory, slots, sizeof(float));
+    tables->to_sink = fourcolor__allocate(memory, slots, sizeof(float));
+    tables->frozen = fourcolor__allocate(memory, slots, sizeof(float));
+    return tables->pairs && tables->step && tables->to_sink && tables->frozen
+               ? FOURCOLOR_OK
+               : fc_memory_failure(memory);
+}
+
+void fourcolor__tables_release(fc_run *run, fc_tables *tables)
+{
+    fourcolor__release(&run->memory, tables->pairs);
+    fourcolor__release(&run->memory, tables->step);
+    fourcolor__release(&run->memory, tables->to_sink);
+    fourcolor__release(&run->memory, tables->frozen);
+    *tables = (fc_tables){0};
+}
+
+static fourcolor_status start_building(fc_building *building, unsigned *workers)
+{
+    fc_memory *memory = &building->run->memory;
+    const size_t slots = (size_t)building->blocks * FC_BLOCK_SLOTS;
+    building->outlet = fourcolor__allocate(memory, slots, sizeof(uint32_t));
+    building->exits = fourcolor__allocate(memory, slots, sizeof(uint32_t));
+    building->to_exit = fourcolor__allocate(memory, slots, sizeof(float));
+    building->reach = fourcolor__allocate(memory, slots, sizeof(float));
+    building->odd_between = fourcolor__allocate(memory, slots, sizeof(float));
+    for (fc_crossing_lists *lists = building->lists; lists < building->lists + 2; lists++) {
+        *lists = lists_for(building->vertices, building->effort, lists > building->lists);
+        lists->count = fourcolor__allocate(memory, slots / 3, sizeof(uint32_t));
+        lists->lumped = fourcolor__allocate(memory, slots / 3, sizeof(float));
+        lists->crossings =
+            fourcolor__allocate(memory, slots / 3 * lists->room, sizeof(fc_crossing));
+        if (!lists->count || !lists->lumped || !lists->crossings) {
+            return fc_memory_failure(memory);
+        }
+    }
+    const unsigned fitting = fourcolor__workers(building->run, building->scratch_bytes);
+    *workers = fitting < *workers ? fitting : *workers;
+    *workers = building->blocks < *workers ? building->blocks : *workers;
+    building->scratch = fourcolor__allocate(memory, *workers, building->scratch_bytes);
+    if (!building->outlet || !building->exits || !building->to_exit || !building->reach ||
+        !building->odd_between || !building->scratch) {
+        return fc_memory_failure(memory);
+    }
+    uint32_t exits = 0;
+    for (uint32_t slot = 0; slot < building->slots; slot++) {
+        const uint32_t across = building->region->host.across[slot];
+        building->outlet[slot] = fc_is_corner(across) ? across : building->rows - 1;
+        if (across == FC_EXIT) {
+            building->outlet[slot] = building->slots + exits;
+            building->exits[exits++] = slot;
+            building->tables->has_sinks |= fc_sinks_beyond(building->region, slot) > 0;
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+static void end_building(const fc_building *building)
+{
+    const fc_crossing_lists *lists = building->lists;
+    void *const blocks[] = {building->outlet, building->exits,       building->to_exit,
+                            building->reach,  building->odd_between, building->scratch,
+                            lists[0].count,   lists[0].lumped,       lists[0].crossings,
+                            lists[1].count,   lists[1].lumped,       lists[1].crossings};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
+        fourcolor__release(&building->run->memory, blocks[i]);
+    }
+}
+
+static fc_pair smaller_field(fc_pair a, fc_pair b, fc_pair field)
+{
+    return (a & field) < (b & field) ? a & field : b & field;
+}
+
+/* Either direction bounds a pair, so both get the smaller. A job is a row of tiles. */
+static fourcolor_status symmetrize_job(void *context, size_t job, unsigned worker)
+{
+    (void)worker;
+    const fc_building *building = context;
+    const size_t stride = building->tables->stride;
+    const size_t slots = building->slots;
+    const size_t first = job * TILE;
+    const size_t end = first + TILE < slots ? first + TILE : slots;
+    fc_pair *pairs = building->tables->pairs;
+    for (size_t column = first; column < slots; column++) {
+        fc_pair *mirror = pairs + column * stride;
+        for (size_t slot = first; slot < end; slot++) {
+            fc_pair *pair = pairs + slot * stride + column;
+            *pair = mirror[slot] = smaller_field(*pair, mirror[slot], FC_E_BITS) |
+                                   smaller_field(*pair, mirror[slot], FC_O_BITS) |
+                                   smaller_field(*pair, mirror[slot], FC_K_BITS);
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status build(fc_building *building, unsigned workers, const float *known_steps)
+{
+    fc_run *run = building->run;
+    fc_tables *tables = building->tables;
+    FC_TRY(start_building(building, &workers));
+    if (known_steps) {
+        fourcolor__inherit_steps(building, known_steps);
+    } else {
+        fourcolor__guess_steps(building);
+    }
+    unsigned attempt = 0;
+    do {
+        FC_TRY(fourcolor__run_jobs(run, workers, building->blocks, fourcolor__path_sums_job,
+                                   building));
+    } while (!fourcolor__certify_steps(building, known_steps != NULL, attempt++));
+    memcpy(tables->frozen, tables->to_sink, building->slots * sizeof(float));
+    if (building->effort->passes > 0) {
+        fourcolor__sum_paths_to_exits(building);
+        FC_TRY(fourcolor__run_jobs(run, workers, building->blocks + tables->has_sinks,
+                                   fourcolor__kempe_job, building));
+    }
+    tables->work =
+        work_of(building->vertices, (double)building->sweeps, (double)building->products);
+    return fourcolor__run_jobs(run, workers, (building->slots + TILE - 1) / TILE, symmetrize_job,
+                               building);
+}
+
+fourcolor_status fourcolor__tables_build(fc_run *run, unsigned workers, const fc_region *region,
+                                         const fc_table_effort *effort, const float *known_steps,
+                                         fc_tables *tables)
+{
+    const uint32_t vertices = region->host.vertex_count;
+    const uint32_t rows = 3 * vertices + region->exit_count + 1;
+    fc_building building = {.run = run,
+                            .region = region,
+                            .effort = effort,
+                            .tables = tables,
+                            .vertices = vertices,
+                            .slots = 3 * vertices,
+                            .blocks = (uint32_t)block_count(vertices),
+                            .rows = rows,
+                            .scratch_bytes = scratch_bytes(vertices, rows)};
+    tables->region = region;
+    tables->stride = stride_for(vertices);
+    tables->has_sinks = region->host.sink_count > 0;
+    const fourcolor_status status = build(&building, workers, known_steps);
+    end_building(&building);
+    return status;
+}

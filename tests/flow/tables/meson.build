@@ -1,0 +1,1 @@
+unit_tests += {'flow-tables-runs': files('runs.c')}
