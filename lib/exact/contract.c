@@ -1,129 +1,174 @@
 #include "exact/evaluate.h"
 
-enum { FEW_TERMS = 1024 };
+enum { FEW_TERMS = 1024, ROWS_OF_BLOCK = 32 };
 
-fc_leaf_cursor fourcolor__first_entry(const fc_evaluator *evaluator, const fc_node *leaf)
-{
-    const fc_factor *factor = &evaluator->slice.network->factors[leaf->factor];
-    fc_leaf_cursor cursor = {.factor = factor};
-    for (unsigned i = 0; i < factor->arity; i++) {
-        unsigned faster = 0;
-        for (unsigned j = 0; j < factor->arity; j++) {
-            faster += factor->variables[j] > factor->variables[i];
-        }
-        cursor.by_speed[faster] = (uint8_t)i;
-        cursor.states[i] = (uint8_t)fc_first_state(evaluator->allowed[factor->variables[i]]);
-    }
-    return cursor;
-}
-
-/* 0 or 1 in any arithmetic. */
-static void append_bit(fc_table *table, fc_arithmetic arithmetic, bool bit)
-{
-    fc_word *entry = table->at + table->entries++ * table->words;
-    entry[table->words - 1].exponent = 0;
-    entry[0] = arithmetic == FC_INTEGERS ? (fc_word){bit} : (fc_word){.real = bit};
-}
-
-static fc_table empty_table(fc_word *at, fc_arithmetic arithmetic)
-{
-    return (fc_table){at, 0, arithmetic == FC_SCALED ? 2 : 1, 0};
-}
-
-static fourcolor_status write_leaf(fc_evaluator *e, const fc_node *leaf, fc_table *table)
+static fc_table empty_table(const fc_evaluator *e, fc_word *at, uint32_t *order)
 {
     const fc_arithmetic arithmetic = e->shop.arithmetic;
-    const fc_factor *factor = &e->slice.network->factors[leaf->factor];
+    return (fc_table){at, order, arithmetic == FC_INTEGERS, arithmetic == FC_SCALED ? 2 : 1, 1, 0};
+}
+
+static fc_word one_in(fc_arithmetic arithmetic)
+{
+    return arithmetic == FC_INTEGERS ? (fc_word){1} : (fc_word){.real = 1};
+}
+
+/* Entries of 0 and 1 have the exponent 0 when scaled. */
+static void clear_exponents(const fc_table *table)
+{
+    for (size_t i = table->entries; i < table->words * table->entries; i++) {
+        table->at[i].exponent = 0;
+    }
+}
+
+static fourcolor_status write_leaf(fc_evaluator *e, const fc_factor *factor, fc_table *table)
+{
+    for (unsigned i = 0; i < factor->arity; i++) {
+        const unsigned size = e->variables[factor->variables[i]].size;
+        if (size > 1) {
+            table->order[table->width++] = factor->variables[i];
+            table->entries *= size;
+        }
+    }
+    const fc_states fastest = e->variables[factor->variables[0]].allowed;
     if (factor->kind == FC_WEIGHT) {
         double activities[FOURCOLOR_MAX_COLORS];
-        for (fc_states rest = e->allowed[factor->variables[0]]; rest; rest &= rest - 1) {
-            activities[table->entries++] =
-                e->slice.network->problem->rules->activity[fc_first_state(rest)];
+        double *next = activities;
+        for (fc_states rest = fastest; rest; rest &= rest - 1) {
+            *next++ = e->slice.network->problem->rules->activity[fc_first_state(rest)];
         }
-        return fourcolor__write_activities(table, arithmetic, activities);
+        return fourcolor__write_activities(table, e->shop.arithmetic, activities);
     }
-    fc_table own = *table;
+    const uint64_t one = one_in(e->shop.arithmetic).integer;
+    fc_word *entry = table->at;
     if (factor->kind == FC_DIFFER) {
-        const fc_states fast = e->allowed[factor->variables[1]];
-        for (fc_states u = e->allowed[factor->variables[0]]; u; u &= u - 1) {
-            for (fc_states v = fast; v; v &= v - 1) {
-                append_bit(&own, arithmetic, fc_first_state(u) != fc_first_state(v));
+        for (fc_states v = e->variables[factor->variables[1]].allowed; v; v &= v - 1) {
+            for (fc_states u = fastest; u; u &= u - 1) {
+                entry++->integer = fc_first_state(u) != fc_first_state(v) ? one : 0;
             }
         }
     } else {
-        fc_leaf_cursor cursor = fourcolor__first_entry(e, leaf);
+        fc_leaf_cursor cursor = fc_first_entry(e, factor);
         do {
             const uint8_t *x = cursor.states;
-            append_bit(&own, arithmetic, factor->truth >> (x[0] + 2 * x[1] + 4 * x[2]) & 1);
+            entry++->integer = factor->truth >> (x[0] + 2 * x[1] + 4 * x[2]) & 1 ? one : 0;
         } while (fc_next_entry(e, &cursor));
     }
-    *table = own;
+    clear_exponents(table);
     return FOURCOLOR_OK;
 }
 
-/* Merges the three lists of variables from their ends, where the fastest stand. */
-static void find_axes(const fc_evaluator *e, const fc_node *const nodes[FC_ROLES], fc_step *step)
+static void add_axis(fc_step *step, const fc_slot *slot, uint32_t variable, uint32_t left,
+                     uint32_t right)
 {
-    const uint32_t *list[FC_ROLES];
-    unsigned rest[FC_ROLES];
-    uint32_t stride[FC_ROLES] = {1, 1, 1};
-    for (unsigned role = 0; role < FC_ROLES; role++) {
-        list[role] = fc_variables_of(e->program, nodes[role]);
-        rest[role] = nodes[role]->width;
+    if (slot->is_kept) {
+        step->result->order[step->kept.count] = variable;
     }
+    fc_add_axis(
+        slot->is_kept ? &step->kept : &step->summed,
+        (fc_axis){slot->size, {left, right, slot->is_kept ? (uint32_t)step->kept.size : 0}});
+}
+
+/* Also lays the result out, so that a block of its rows is written in one piece. */
+static void find_axes(fc_evaluator *e, fc_step *step)
+{
+    const fc_table *left = step->operand[FC_LEFT];
+    const fc_table *right = step->operand[FC_RIGHT];
+    fc_slot *slots = e->variables;
     fc_clear_axes(&step->kept);
     fc_clear_axes(&step->summed);
-    while (rest[FC_LEFT] + rest[FC_RIGHT] + rest[FC_RESULT] > 0) {
-        int64_t last[FC_ROLES];
-        int64_t variable = 0;
-        for (unsigned role = 0; role < FC_ROLES; role++) {
-            last[role] = rest[role] ? (int64_t)list[role][rest[role] - 1] : -1;
-            variable = last[role] > variable ? last[role] : variable;
+    for (uint32_t i = 0, stride = 1; i < right->width; stride *= slots[right->order[i++]].size) {
+        slots[right->order[i]].stride = stride;
+    }
+    uint32_t later[FC_MAX_WIDTH][3];
+    unsigned later_count = 0;
+    for (uint32_t i = 0, stride = 1; i < left->width; stride *= slots[left->order[i++]].size) {
+        fc_slot *slot = &slots[left->order[i]];
+        if (slot->is_kept && (slot->stride || step->kept.size >= ROWS_OF_BLOCK)) {
+            memcpy(later[later_count++], (uint32_t[]){left->order[i], stride, slot->stride},
+                   sizeof *later);
+        } else {
+            add_axis(step, slot, left->order[i], stride, slot->stride);
         }
-        fc_axis axis = {e->sizes[variable], {0}};
-        for (unsigned role = 0; role < FC_ROLES; role++) {
-            const unsigned has = last[role] == variable;
-            axis.stride[role] = has * stride[role];
-            stride[role] += axis.stride[role] * (axis.size - 1);
-            rest[role] -= has;
+        slot->stride = 0;
+    }
+    step->row_axes = step->kept.count;
+    for (uint32_t i = 0; i < right->width; i++) {
+        fc_slot *slot = &slots[right->order[i]];
+        if (slot->stride) {
+            add_axis(step, slot, right->order[i], 0, slot->stride);
         }
-        if (axis.size > 1) {
-            fc_add_axis(axis.stride[FC_RESULT] ? &step->kept : &step->summed, axis);
-        }
+        slot->stride = 0;
+    }
+    step->column_axes = step->kept.count - step->row_axes;
+    for (unsigned i = 0; i < later_count; i++) {
+        add_axis(step, &slots[later[i][0]], later[i][0], later[i][1], later[i][2]);
     }
 }
 
-static fourcolor_status multiply(fc_evaluator *e, const fc_node *const nodes[FC_ROLES],
-                                 const fc_table *left, const fc_table *right, fc_table *result)
+static void mark_kept(fc_evaluator *e, const fc_node *node, bool is_kept)
+{
+    const uint32_t *variables = fc_variables_of(e->program, node);
+    for (unsigned i = 0; i < node->width; i++) {
+        e->variables[variables[i]].is_kept = is_kept;
+    }
+}
+
+static fourcolor_status fill_result(fc_step *step)
+{
+    const size_t words = step->result->words;
+    const uint64_t terms = (uint64_t)step->kept.size * step->summed.size;
+    if (terms < FEW_TERMS && (words == 1 || (words < FEW_TERMS && terms * words * 8 < FEW_TERMS))) {
+        return fourcolor__multiply_directly(step);
+    }
+    FC_TRY(fourcolor__poll(step->shop->run));
+    fc_sort_axes(&step->summed, FC_LEFT, FC_RIGHT);
+    const fourcolor_status status =
+        step->shop->arithmetic == FC_SCALED ? FOURCOLOR_END : fourcolor__multiply_in_blocks(step);
+    return status == FOURCOLOR_END ? fourcolor__multiply_directly(step) : status;
+}
+
+/* Lowers the bound on a table's integers to what was seen of them. */
+static void tighten(fc_table *table, _Atomic uint64_t *seen)
+{
+    size_t zeros = 0;
+    while (zeros < FC_SEEN_WORDS && zeros + 1 < table->words && !seen[zeros]) {
+        zeros++;
+    }
+    table->words -= zeros;
+    const uint64_t top = zeros < FC_SEEN_WORDS ? seen[zeros] | 1 : FC_WORD_MASK;
+    table->exponent = (int64_t)(table->words - 1) * FC_WORD_BITS + 64 - __builtin_clzll(top);
+}
+
+/* The result keeps the variables of `node`. */
+static fourcolor_status multiply(fc_evaluator *e, const fc_table *a, const fc_table *b,
+                                 const fc_node *node, fc_table *result)
 {
     const fc_arithmetic arithmetic = e->shop.arithmetic;
+    _Atomic uint64_t seen[FC_SEEN_WORDS] = {0};
     fc_step step;
     step.shop = &e->shop;
-    step.operand[FC_LEFT] = left;
-    step.operand[FC_RIGHT] = right;
+    step.operand[FC_LEFT] = a->entries >= b->entries ? a : b;
+    step.operand[FC_RIGHT] = a->entries >= b->entries ? b : a;
     step.result = result;
-    find_axes(e, nodes, &step);
-    result->entries = step.kept.size;
-    result->exponent = left->exponent + right->exponent;
+    step.seen = seen;
+    mark_kept(e, node, true);
+    find_axes(e, &step);
+    mark_kept(e, node, false);
+    result->width = step.kept.count;
+    result->entries = (uint32_t)step.kept.size;
+    result->exponent = a->exponent + b->exponent;
     if (arithmetic == FC_INTEGERS) {
-        result->exponent += fc_exponent_above(step.summed.size);
-        result->words = fc_words_for(result->exponent);
+        const size_t words = fc_words_for(result->exponent + fc_exponent_above(step.summed.size));
+        result->words = words < node->words ? words : node->words;
     }
     /* A term is rounded as a product, and by each addition that follows. */
     e->roundings += (double)step.summed.size;
-    const bool is_small =
-        (double)step.kept.size * (double)(step.summed.size * result->words * result->words) <
-        FEW_TERMS;
-    fourcolor_status status = FOURCOLOR_END;
-    if (!is_small) {
-        FC_TRY(fourcolor__poll(e->shop.run));
-        status = arithmetic == FC_SCALED ? status : fourcolor__multiply_in_blocks(&step);
+    FC_TRY(fill_result(&step));
+    if (arithmetic == FC_INTEGERS) {
+        tighten(result, seen);
     }
-    FC_TRY(status == FOURCOLOR_END ? fourcolor__multiply_directly(&step) : status);
-    if (is_small && arithmetic == FC_INTEGERS && e->program->exponent < FC_WORD_BITS) {
-        return FOURCOLOR_OK;
-    }
-    return fourcolor__settle_table(e->shop.run, result, arithmetic);
+    return arithmetic == FC_REALS ? fourcolor__rescale_table(e->shop.run, result) : FOURCOLOR_OK;
 }
 
 static fc_word *on_stack(const fc_evaluator *e, const fc_node *node)
@@ -143,14 +188,12 @@ static fourcolor_status make_tables(fc_evaluator *e)
     for (uint32_t i = 0; i < program->node_count; i++) {
         FC_TRY(poll_at_node(e, i));
         const fc_node *node = &program->nodes[i];
-        e->tables[i] = empty_table(keeps_all ? e->kept + node->kept_place : on_stack(e, node),
-                                   e->shop.arithmetic);
-        if (node->left == FC_NONE) {
-            FC_TRY(write_leaf(e, node, &e->tables[i]));
-        } else {
-            const fc_node *const nodes[FC_ROLES] = {&program->nodes[node->left], node - 1, node};
-            FC_TRY(multiply(e, nodes, &e->tables[node->left], &e->tables[i - 1], &e->tables[i]));
-        }
+        fc_table *table = &e->tables[i];
+        *table = empty_table(e, keeps_all ? e->kept + node->kept_place : on_stack(e, node),
+                             e->orders + node->first_variable);
+        FC_TRY(node->left == FC_NONE
+                   ? write_leaf(e, &e->slice.network->factors[node->factor], table)
+                   : multiply(e, &e->tables[node->left], table - 1, node, table));
     }
     return FOURCOLOR_OK;
 }
@@ -163,25 +206,23 @@ static fourcolor_status make_tables(fc_evaluator *e)
 static fourcolor_status make_environments(fc_evaluator *e)
 {
     const fc_program *program = e->program;
-    const fc_arithmetic arithmetic = e->shop.arithmetic;
     const uint32_t root = program->node_count - 1;
-    e->environments[root] = empty_table(on_stack(e, &program->nodes[root]), arithmetic);
-    append_bit(&e->environments[root], arithmetic, true);
+    e->environments[root] = empty_table(e, on_stack(e, &program->nodes[root]), NULL);
+    e->environments[root].at[0] = one_in(e->shop.arithmetic);
+    clear_exponents(&e->environments[root]);
     for (uint32_t i = root; i > 0; i--) {
         FC_TRY(poll_at_node(e, i));
-        const fc_node *node = &program->nodes[i];
-        const uint32_t children[2] = {node->left, i - 1};
-        for (unsigned side = 0; side < 2 && node->left != FC_NONE; side++) {
+        const uint32_t children[2] = {program->nodes[i].left, i - 1};
+        for (unsigned side = 0; side < 2 && children[0] != FC_NONE; side++) {
             const fc_node *child = &program->nodes[children[side]];
-            const uint32_t sibling = children[1 - side];
-            const fc_node *const nodes[FC_ROLES] = {node, &program->nodes[sibling], child};
-            fc_table *environment = &e->environments[children[side]];
             const fc_table *own = &e->tables[children[side]];
-            *environment = empty_table(child->left == FC_NONE ? own->at + own->entries * own->words
-                                                              : on_stack(e, child),
-                                       arithmetic);
+            fc_table *environment = &e->environments[children[side]];
+            fc_word *at =
+                child->left == FC_NONE ? own->at + own->entries * own->words : on_stack(e, child);
+            *environment = empty_table(e, at, own->order + program->variable_count);
             if (child->observed) {
-                FC_TRY(multiply(e, nodes, &e->environments[i], &e->tables[sibling], environment));
+                FC_TRY(multiply(e, &e->environments[i], &e->tables[children[1 - side]], child,
+                                environment));
             }
         }
     }

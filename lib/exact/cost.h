@@ -6,8 +6,9 @@
 #include "exact/table.h"
 
 #define FC_WORK_OF_NODE 8e-8
-#define FC_WORK_OF_WORD 1.6e-9
-#define FC_WORK_OF_DIGIT_PRODUCT 5e-11
+#define FC_WORK_OF_WORD 1.8e-9
+#define FC_WORK_OF_PACKED_DIGIT 2e-9
+#define FC_WORK_OF_DIGIT_PRODUCT 4.7e-11
 #define FC_WORK_OF_SCALED_PRODUCT 4e-9
 
 /* What a request asks of a tree. */
@@ -21,24 +22,34 @@ typedef struct fc_purpose {
 /* About how many bits a factor adds to Z. The entries of a table have about the sum over it. */
 double fourcolor__factor_bits(const fc_network *network, uint32_t factor);
 
-/* Half of each open variable's bits were counted with the table's factors, but it is not summed. */
+/*
+ * The length of a table's entries, in a measure such that a product takes about the product of two
+ * lengths. Half of each open variable's bits came with the table's factors, but it is not summed.
+ */
 static inline double fc_likely_digits(fc_arithmetic arithmetic, double bits, double log_entries)
 {
-    const double digits = (bits - 0.5 * log_entries) * (1.0 / FC_DIGIT_BITS) + 0.6;
-    return arithmetic == FC_INTEGERS ? fc_max(digits, 1) : 1;
+    return arithmetic == FC_INTEGERS ? fc_max(bits - 0.5 * log_entries, 0) * (1.0 / 26) + 0.5 : 1;
 }
 
-/* To write a table and later read it. */
-static inline double fc_table_work(double entries, double digits)
+typedef struct fc_table_cost {
+    double entries, digits;
+    double work; /* to write the table and later read it */
+} fc_table_cost;
+
+static inline fc_table_cost fc_cost_of_table(double entries, double digits)
 {
-    return FC_WORK_OF_WORD * entries * (0.5 + 0.5 * digits);
+    return (fc_table_cost){entries, digits,
+                           FC_WORK_OF_WORD * entries * fc_max(0.5 * digits + 0.3, 1)};
 }
 
-static inline double fc_product_work(fc_arithmetic arithmetic, double terms, double left_digits,
-                                     double right_digits)
+/* The smaller operand is packed as a whole. */
+static inline double fc_product_work(fc_arithmetic arithmetic, double terms, const fc_table_cost *a,
+                                     const fc_table_cost *b)
 {
-    return (arithmetic == FC_SCALED ? FC_WORK_OF_SCALED_PRODUCT : FC_WORK_OF_DIGIT_PRODUCT) *
-           terms * left_digits * right_digits;
+    const double each =
+        arithmetic == FC_SCALED ? FC_WORK_OF_SCALED_PRODUCT : FC_WORK_OF_DIGIT_PRODUCT;
+    return each * terms * fc_max(a->digits * b->digits, 1) +
+           FC_WORK_OF_PACKED_DIGIT * fc_min(a->entries * a->digits, b->entries * b->digits);
 }
 
 /* The slices that the work is reckoned by: shards that are left without one save no time. */

@@ -5,6 +5,10 @@
 
 enum { LISTED = 256, TERMS_OF_JOB = 1 << 17 };
 
+/* 64 bits hold a carry and MOST_ROWS products of halves of words. */
+enum { HALF_BITS = FC_WORD_BITS / 2, MOST_ROWS = 255 };
+static const uint64_t HALF_MASK = (UINT64_C(1) << HALF_BITS) - 1;
+
 /* The offsets in both operands along the fastest axes. A cursor walks the rest. */
 typedef struct listing {
     unsigned axes;
@@ -21,6 +25,7 @@ typedef struct direct {
 typedef struct worker {
     fc_cursor kept, summed;
     fc_word *panel;
+    uint64_t seen[FC_SEEN_WORDS];
     size_t terms; /* since the last poll */
 } worker;
 
@@ -62,11 +67,12 @@ static inline size_t offset_of(const worker *w, unsigned role)
 }
 
 /* Adds the listed terms to a block whose entries, like the operands', are single words. */
-FC_KERNEL_BODY void add_words(const direct *d, const worker *w, size_t terms, bool real, bool first)
+FC_KERNEL_BODY void add_words(const direct *d, worker *w, size_t terms, bool real, bool first)
 {
     const fc_word *left = d->step->operand[FC_LEFT]->at + offset_of(w, FC_LEFT);
     const fc_word *right = d->step->operand[FC_RIGHT]->at + offset_of(w, FC_RIGHT);
     fc_word *restrict result = d->step->result->at + w->kept.offset[FC_RESULT];
+    uint64_t seen = 0;
     for (size_t i = 0, size = d->kept.size; i < size; i++) {
         const fc_word *a = left + d->kept.left[i];
         const fc_word *b = right + d->kept.right[i];
@@ -79,7 +85,9 @@ FC_KERNEL_BODY void add_words(const direct *d, const worker *w, size_t terms, bo
             }
         }
         result[i] = sum;
+        seen |= sum.integer;
     }
+    w->seen[0] |= seen;
 }
 
 FC_KERNEL_BODY fourcolor_status fill_words(const direct *d, worker *w, bool real)
@@ -122,11 +130,11 @@ static fourcolor_status fill_scaled(const direct *d, worker *w, size_t i, fc_wor
         }
     } while (fc_advance(&w->summed));
     entry[0].real = sum.mantissa;
-    entry[1].exponent = sum.exponent;
+    entry[d->step->result->entries].exponent = sum.exponent;
     return FOURCOLOR_OK;
 }
 
-/* A sum of products of long integers, with a column for each digit and the carries put off. */
+/* A sum of products of long integers, with a column for each half word and the carries put off. */
 typedef struct long_sum {
     fc_word *columns;
     size_t size;
@@ -138,52 +146,65 @@ static inline void carry(long_sum *sum)
     uint64_t carried = 0;
     for (size_t i = 0; i < sum->size; i++) {
         carried += sum->columns[i].integer;
-        sum->columns[i].integer = carried & FC_DIGIT_MASK;
-        carried >>= FC_DIGIT_BITS;
+        sum->columns[i].integer = carried & HALF_MASK;
+        carried >>= HALF_BITS;
     }
     sum->rows = 0;
 }
 
-static inline void add_row(long_sum *sum, size_t shift, uint32_t digit, const fc_word *number,
-                           size_t words)
+/* Adds x * y, where `a` and `b` are their tables. It takes two rows for each word of y. */
+static inline fourcolor_status add_long_product(const direct *d, worker *w, long_sum *sum,
+                                                const fc_table *a, const fc_word *x,
+                                                const fc_table *b, const fc_word *y)
 {
-    fc_word *restrict columns = sum->columns + shift;
-    for (size_t i = 0; i < words; i++) {
-        columns[2 * i].integer += (uint64_t)digit * fc_digit(number + i, 0);
-        columns[2 * i + 1].integer += (uint64_t)digit * fc_digit(number + i, 1);
+    const size_t words = a->words;
+    const size_t stride = a->entries;
+    for (size_t j = 0; j < b->words; j++) {
+        FC_TRY(spend(d, w, words));
+        if (sum->rows + 2 > MOST_ROWS) {
+            carry(sum);
+        }
+        sum->rows += 2;
+        const uint64_t low = y[j * b->entries].integer & HALF_MASK;
+        const uint64_t high = y[j * b->entries].integer >> HALF_BITS;
+        fc_word *restrict column = sum->columns + 2 * j;
+        uint64_t upper = 0;
+        for (size_t i = 0; i < words; i++, column += 2) {
+            const uint64_t word = x[i * stride].integer;
+            column[0].integer += (word & HALF_MASK) * low + upper;
+            column[1].integer += (word & HALF_MASK) * high + (word >> HALF_BITS) * low;
+            upper = (word >> HALF_BITS) * high;
+        }
+        column->integer += upper;
     }
-    /* One row short of a full run, to leave room for what is carried in. */
-    if (++sum->rows == FC_RUN_LENGTH - 1) {
-        carry(sum);
-    }
+    return FOURCOLOR_OK;
 }
 
 static fourcolor_status fill_long(const direct *d, worker *w, size_t i, fc_word *entry)
 {
-    const fc_table *a = d->step->operand[FC_LEFT];
-    const fc_table *b = d->step->operand[FC_RIGHT];
-    const bool left_is_longer = a->exponent > b->exponent;
-    const size_t words = fc_words_for((left_is_longer ? a : b)->exponent);
-    const size_t digits = fc_digits(left_is_longer ? b : a);
-    long_sum sum = {w->panel, 2 * d->step->result->words + 2, 0};
+    const fc_table a = *d->step->operand[FC_LEFT];
+    const fc_table b = *d->step->operand[FC_RIGHT];
+    const fc_table *result = d->step->result;
+    long_sum sum = {w->panel, 2 * (a.words + b.words + 1), 0};
     memset(sum.columns, 0, sum.size * sizeof *sum.columns);
     do {
-        const size_t left = offset_of(w, FC_LEFT) + d->kept.left[i];
-        const size_t right = offset_of(w, FC_RIGHT) + d->kept.right[i];
+        const fc_word *left = a.at + offset_of(w, FC_LEFT) + d->kept.left[i];
+        const fc_word *right = b.at + offset_of(w, FC_RIGHT) + d->kept.right[i];
         for (size_t k = 0; k < d->summed.size; k++) {
-            const fc_word *x = a->at + (left + d->summed.left[k]) * a->words;
-            const fc_word *y = b->at + (right + d->summed.right[k]) * b->words;
-            for (size_t j = 0; j < digits; j++) {
-                FC_TRY(spend(d, w, words));
-                add_row(&sum, j, fc_digit(left_is_longer ? y : x, j), left_is_longer ? x : y,
-                        words);
-            }
+            const fc_word *x = left + d->summed.left[k];
+            const fc_word *y = right + d->summed.right[k];
+            FC_TRY(a.words >= b.words ? add_long_product(d, w, &sum, &a, x, &b, y)
+                                      : add_long_product(d, w, &sum, &b, y, &a, x));
         }
     } while (fc_advance(&w->summed));
     carry(&sum);
-    for (size_t j = 0; j < d->step->result->words; j++) {
-        entry[j].integer = sum.columns[2 * j].integer | sum.columns[2 * j + 1].integer
-                                                            << FC_DIGIT_BITS;
+    for (size_t j = 0; j < result->words; j++) {
+        const uint64_t word = sum.columns[2 * j].integer | sum.columns[2 * j + 1].integer
+                                                               << HALF_BITS;
+        entry[j * result->entries].integer = word;
+        if (result->words - 1 - j < FC_SEEN_WORDS) {
+            w->seen[result->words - 1 - j] |= word;
+        }
     }
     return FOURCOLOR_OK;
 }
@@ -197,7 +218,7 @@ static fourcolor_status fill_block(const direct *d, worker *w)
         return arithmetic == FC_REALS ? fill_words(d, w, true) : fill_words(d, w, false);
     }
     for (size_t i = 0; i < d->kept.size; i++) {
-        fc_word *entry = result->at + (w->kept.offset[FC_RESULT] + i) * result->words;
+        fc_word *entry = result->at + w->kept.offset[FC_RESULT] + i;
         FC_TRY(arithmetic == FC_SCALED ? fill_scaled(d, w, i, entry) : fill_long(d, w, i, entry));
     }
     return FOURCOLOR_OK;
@@ -210,12 +231,16 @@ static fourcolor_status fill_blocks(void *context, size_t job, unsigned worker_n
     worker w;
     w.panel = shop->panels + worker_number * shop->panel_words;
     w.terms = 0;
+    memset(w.seen, 0, sizeof w.seen);
     fc_seek(&w.kept, &d->step->kept, d->kept.axes, job * d->blocks_of_job);
     fc_seek(&w.summed, &d->step->summed, d->summed.axes, 0);
     size_t blocks = d->blocks_of_job;
     do {
         FC_TRY(fill_block(d, &w));
     } while (--blocks > 0 && fc_advance(&w.kept));
+    for (unsigned i = 0; i < FC_SEEN_WORDS; i++) {
+        fc_note_seen(d->step, i, w.seen[i]);
+    }
     return FOURCOLOR_OK;
 }
 

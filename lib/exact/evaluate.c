@@ -5,22 +5,25 @@
 /* Turning words into decimal takes this many bytes for each at its peak, in the transforms. */
 enum { NATURAL_BYTES = 160, BLOCKS = 16 };
 
-static size_t table_count(const fc_program *program)
+/* Marginals need an environment beside each table. */
+static size_t copies(const fc_program *program)
 {
-    return (size_t)program->node_count * (program->purpose.target_count > 0 ? 2 : 1);
+    return program->purpose.target_count > 0 ? 2 : 1;
 }
 
 static size_t tally_words(const fc_program *program)
 {
     const bool is_integer = program->purpose.arithmetic == FC_INTEGERS;
-    return is_integer ? fc_words_for(program->exponent) + program->tree.slicing.count / 8 + 2 : 0;
+    return is_integer ? fc_words_for(program->exponent + 1) + program->tree.slicing.count / 8 + 2
+                      : 0;
 }
 
 /* The bytes of the one block that holds all but the words. */
 static size_t record_bytes(const fc_program *program)
 {
-    return table_count(program) * sizeof(fc_table) +
-           (size_t)program->tree.network->variable_count * (sizeof(fc_states) + 1) +
+    return copies(program) * (program->node_count * sizeof(fc_table) +
+                              program->variable_count * sizeof(uint32_t)) +
+           (size_t)program->tree.network->variable_count * sizeof(fc_slot) +
            (program->tree.slicing.count + 1) * (sizeof(fc_level) + 1);
 }
 
@@ -62,11 +65,11 @@ fourcolor_status fourcolor__new_evaluator(const fc_program *program, unsigned wo
     e.stack = e.shop.shared + program->shared_words;
     e.kept = e.stack + program->stack_words;
     e.environments = e.tables + program->node_count;
-    e.allowed = (fc_states *)(e.tables + table_count(program));
-    fc_level *levels = (fc_level *)(e.allowed + network->variable_count);
-    e.sizes = (uint8_t *)(levels + program->tree.slicing.count + 1);
-    e.slice =
-        (fc_slice){network, &program->tree.slicing, e.sizes + network->variable_count, levels, 0};
+    e.variables = (fc_slot *)(e.tables + copies(program) * program->node_count);
+    fc_level *levels = (fc_level *)(e.variables + network->variable_count);
+    e.orders = (uint32_t *)(levels + program->tree.slicing.count + 1);
+    uint8_t *states = (uint8_t *)(e.orders + copies(program) * program->variable_count);
+    e.slice = (fc_slice){network, &program->tree.slicing, states, levels, 0};
     levels[0].used = 0;
     *evaluator = e;
     return FOURCOLOR_OK;
@@ -87,11 +90,11 @@ static fourcolor_status find_allowed(fc_evaluator *e)
     for (uint32_t v = 0; v < slice->network->variable_count; v++) {
         FC_TRY(fc_poll_at(e->shop.run, v));
         const uint32_t level = slice->slicing->level_of[v];
-        e->allowed[v] = level == FC_NONE
-                            ? fourcolor__allowed_states(slice, slice->slicing->count, v)
-                            : fc_state_bit(slice->states[level]);
-        e->sizes[v] = (uint8_t)fc_state_count(e->allowed[v]);
-        if (!e->allowed[v]) {
+        const fc_states allowed = level == FC_NONE
+                                      ? fourcolor__allowed_states(slice, slice->slicing->count, v)
+                                      : fc_state_bit(slice->states[level]);
+        e->variables[v] = (fc_slot){allowed, (uint8_t)fc_state_count(allowed), false, 0};
+        if (!allowed) {
             return FOURCOLOR_END;
         }
     }
@@ -105,8 +108,7 @@ static fourcolor_status add_integer(fc_evaluator *e, fc_tally *tally)
     const uint32_t levels = e->slice.slicing->count;
     fc_natural value = {0};
     fc_natural factor = {0};
-    fourcolor_status status =
-        fourcolor__natural_from_words(run, &value, root->at, fc_words_for(root->exponent));
+    fourcolor_status status = fourcolor__natural_from_words(run, &value, root->at, root->words);
     for (uint32_t level = 0; level < levels && status == FOURCOLOR_OK;) {
         uint64_t multiplicity = 1;
         while (level < levels && multiplicity <= UINT64_MAX / FOURCOLOR_MAX_COLORS) {
@@ -135,21 +137,40 @@ static unsigned observed_state(const fc_network *network, const fc_leaf_cursor *
     return states[cursor->factor->variables[0] != vertex];
 }
 
+/* An environment has an order of its own, and lacks the variables that only its leaf has. */
+static size_t environment_index(const fc_evaluator *e, const fc_table *environment,
+                                const fc_leaf_cursor *cursor)
+{
+    size_t index = 0;
+    for (uint32_t i = environment->width; i-- > 0;) {
+        const fc_slot *slot = &e->variables[environment->order[i]];
+        unsigned own = 0;
+        while (cursor->factor->variables[own] != environment->order[i]) {
+            own++;
+        }
+        index = index * slot->size +
+                fc_state_count(slot->allowed & (fc_state_bit(cursor->states[own]) - 1));
+    }
+    return index;
+}
+
 /* Returns the most roundings that this adds to a term. */
 static double add_masses(const fc_evaluator *e, uint32_t vertex, fc_scaled multiplicity,
                          fc_scaled *masses)
 {
     const fc_network *network = e->slice.network;
     const uint32_t leaf = e->program->leaf_of[fc_observer(network, vertex)];
+    const fc_table *environment = &e->environments[leaf];
     fc_scaled own[FOURCOLOR_MAX_COLORS];
     memset(own, 0, network->class_count * sizeof *own);
-    fc_leaf_cursor cursor = fourcolor__first_entry(e, &e->program->nodes[leaf]);
+    fc_leaf_cursor cursor = fc_first_entry(e, &network->factors[e->program->nodes[leaf].factor]);
     size_t entry = 0;
     do {
         fc_scaled *mass = &own[network->class_of[observed_state(network, &cursor, vertex)]];
-        *mass =
-            fc_scaled_sum(*mass, fc_scaled_product(fc_scaled_entry(&e->tables[leaf], entry),
-                                                   fc_scaled_entry(&e->environments[leaf], entry)));
+        *mass = fc_scaled_sum(
+            *mass, fc_scaled_product(
+                       fc_scaled_entry(&e->tables[leaf], entry),
+                       fc_scaled_entry(environment, environment_index(e, environment, &cursor))));
         entry++;
     } while (fc_next_entry(e, &cursor));
     for (unsigned i = 0; i < network->class_count; i++) {

@@ -13,13 +13,21 @@ typedef struct fc_tally {
     double roundings; /* the most that any term of these reals has been through */
 } fc_tally;
 
+/* A variable in the slice at hand. The last two members are 0 between steps. */
+typedef struct fc_slot {
+    fc_states allowed;
+    uint8_t size; /* how many states are allowed */
+    bool is_kept;
+    uint32_t stride;
+} fc_slot;
+
 typedef struct fc_evaluator {
     const fc_program *program;
     fc_slice slice;
     fc_workshop shop;
-    fc_states *allowed; /* by variable */
-    uint8_t *sizes;     /* by variable: how many states are allowed */
+    fc_slot *variables;
     fc_table *tables, *environments;
+    uint32_t *orders;
     fc_word *stack, *kept;
     double roundings; /* in this slice so far */
 } fc_evaluator;
@@ -42,19 +50,24 @@ fourcolor_status fourcolor__contract(fc_evaluator *evaluator);
 typedef struct fc_leaf_cursor {
     const fc_factor *factor;
     uint8_t states[FC_MAX_ARITY];
-    uint8_t by_speed[FC_MAX_ARITY]; /* the factor's variables, from the fastest */
 } fc_leaf_cursor;
 
-fc_leaf_cursor fourcolor__first_entry(const fc_evaluator *evaluator, const fc_node *leaf);
+static inline fc_leaf_cursor fc_first_entry(const fc_evaluator *evaluator, const fc_factor *factor)
+{
+    fc_leaf_cursor cursor = {.factor = factor};
+    for (unsigned i = 0; i < factor->arity; i++) {
+        cursor.states[i] =
+            (uint8_t)fc_first_state(evaluator->variables[factor->variables[i]].allowed);
+    }
+    return cursor;
+}
 
 static inline bool fc_next_entry(const fc_evaluator *evaluator, fc_leaf_cursor *cursor)
 {
     for (unsigned i = 0; i < cursor->factor->arity; i++) {
-        uint8_t *state = &cursor->states[cursor->by_speed[i]];
-        const fc_states allowed =
-            evaluator->allowed[cursor->factor->variables[cursor->by_speed[i]]];
-        const fc_states later = allowed & ~(fc_states)1 << *state;
-        *state = (uint8_t)fc_first_state(later ? later : allowed);
+        const fc_states allowed = evaluator->variables[cursor->factor->variables[i]].allowed;
+        const fc_states later = allowed & ~(fc_states)1 << cursor->states[i];
+        cursor->states[i] = (uint8_t)fc_first_state(later ? later : allowed);
         if (later) {
             return true;
         }

@@ -2,7 +2,7 @@
 #include "exact/evaluate.h"
 #include "exact/tiles.h"
 
-enum { SLICE_SAMPLE = 256, PANEL_OF_BLOCK = 1 << 18, DEEPEST_STACK = 34 };
+enum { SLICE_SAMPLE = 256, PANEL_OF_BLOCK = 1 << 19, DEEPEST_STACK = 34, DIGITS_OF_WORD = 3 };
 
 /* Offsets are 32 bits wide. */
 static const double MOST_ENTRIES = 0x1p31;
@@ -15,7 +15,8 @@ typedef struct extent {
 
 typedef struct size {
     double entries, words, exponent; /* at most */
-    double likely_entries, bits, digits;
+    double likely_entries, bits;
+    fc_table_cost cost;
 } size;
 
 typedef struct layout {
@@ -85,7 +86,8 @@ static void sum_over(layout *l, const fc_node *node, size *terms)
 /* Room to pack the smaller operand whole, and a block of the larger. */
 static void provide_for_packing(layout *l, const size *a, const size *b, double terms)
 {
-    const double words = fc_max(a->words, b->words);
+    const bool is_integer = l->program->purpose.arithmetic == FC_INTEGERS;
+    const double words = is_integer ? DIGITS_OF_WORD * fc_max(a->words, b->words) : 1;
     const double larger = fc_max(a->entries, b->entries);
     const double smaller = fc_min(a->entries, b->entries);
     l->shared = fc_max(l->shared, smaller * words + smaller / terms + 2 * terms + 2);
@@ -99,9 +101,10 @@ static void provide_for_packing(layout *l, const size *a, const size *b, double 
 static void finish_size(const layout *l, size *own)
 {
     const fc_arithmetic arithmetic = l->program->purpose.arithmetic;
-    own->words = arithmetic == FC_INTEGERS ? (double)fc_words_for((int64_t)own->exponent) : 2;
-    own->digits =
-        fc_likely_digits(arithmetic, own->bits, (double)fc_scale(own->likely_entries, 0).exponent);
+    own->words = arithmetic == FC_INTEGERS ? (double)fc_words_for((int64_t)own->exponent + 1) : 2;
+    const double log_entries = (double)fc_scale(own->likely_entries, 0).exponent;
+    own->cost =
+        fc_cost_of_table(own->likely_entries, fc_likely_digits(arithmetic, own->bits, log_entries));
 }
 
 static size measure_leaf(layout *l, const fc_node *node)
@@ -138,7 +141,7 @@ static size measure_join(layout *l, const fc_node *node, const size *a, const si
     l->panel = fc_max(l->panel, (double)fc_least_panel((size_t)own.words));
     l->work += (node->observed ? 3 : 1) * fc_product_work(l->program->purpose.arithmetic,
                                                           own.likely_entries * terms.likely_entries,
-                                                          a->digits, b->digits);
+                                                          &a->cost, &b->cost);
     return own;
 }
 
@@ -157,6 +160,7 @@ static void place(layout *l, fc_node *node)
     const double words = own.entries * own.words;
     double *top = &l->top[node->at_far_end];
     node->place = as_size(*top + (node->at_far_end ? words : 0));
+    node->words = (uint32_t)fc_min(own.words, UINT32_MAX);
     node->kept_place = as_size(l->kept);
     *top += words;
     l->kept += l->program->purpose.target_count == 0 ? 0 : is_leaf ? 2 * words : words;
@@ -164,9 +168,8 @@ static void place(layout *l, fc_node *node)
     for (unsigned i = 0; i < 2 && !is_leaf; i++) {
         l->top[!node->at_far_end] -= children[i].entries * children[i].words;
     }
-    l->largest = fc_max(l->largest, own.entries);
-    l->work += (node->observed ? 2.5 : 1) *
-               (FC_WORK_OF_NODE + fc_table_work(own.likely_entries, own.digits));
+    l->largest = fc_max(l->largest, fc_max(own.entries, own.words));
+    l->work += (node->observed ? 2.5 : 1) * (FC_WORK_OF_NODE + own.cost.work);
     l->waiting[l->depth++] = own;
 }
 
@@ -199,7 +202,7 @@ static void conclude(const layout *l)
     const double slices = fc_max(program->ways[levels], 1);
     const double work_of_level = 4e-8 + 1e-8 * network->factor_count / network->variable_count;
     const double work_of_slice = l->work + 5e-9 * network->factor_count + 2e-8 * levels + 2e-7 +
-                                 fourcolor__natural_work(8.4 * l->waiting[0].digits);
+                                 fourcolor__natural_work(0.3 * l->waiting[0].bits);
     program->forecast = (fc_forecast){
         slices,
         l->largest > MOST_ENTRIES ? INFINITY : slices * work_of_slice + walked * work_of_level,

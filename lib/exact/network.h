@@ -10,7 +10,7 @@ enum { FC_MAX_ARITY = 3 };
 #define FC_NONE UINT32_MAX
 
 typedef enum fc_factor_kind {
-    FC_DIFFER, /* 1 if the colours of two variables, the lower first, differ */
+    FC_DIFFER, /* 1 if the colours of two variables differ */
     FC_TRUTH,  /* bit x0 + 2 x1 + 4 x2 of `truth` */
     FC_WEIGHT  /* the activity of one variable's state */
 } fc_factor_kind;

@@ -17,7 +17,7 @@ typedef struct compiler {
     span *spans;
     uint32_t *downward;
     lifetime *lifetimes;
-    size_t variable_count, variable_room;
+    size_t variable_room;
 } compiler;
 
 /* A constraint on at most one free variable is already in the states allowed to that one. */
@@ -182,7 +182,7 @@ static fourcolor_status list_variables(compiler *c)
     fc_memory *memory = &c->network->run->memory;
     for (uint32_t i = 0; i < program->node_count; i++) {
         FC_TRY(fc_poll_at(c->network->run, i));
-        if (c->variable_count + 2 * FC_MAX_WIDTH > c->variable_room) {
+        if (program->variable_count + 2 * FC_MAX_WIDTH > c->variable_room) {
             c->variable_room += c->variable_room / 2 + 3 * (size_t)program->node_count + 64;
             uint32_t *larger =
                 fourcolor__reserve(memory, program->variables, c->variable_room, sizeof *larger);
@@ -192,11 +192,11 @@ static fourcolor_status list_variables(compiler *c)
             program->variables = larger;
         }
         fc_node *node = &program->nodes[i];
-        uint32_t *list = program->variables + c->variable_count;
-        node->first_variable = c->variable_count;
+        uint32_t *list = program->variables + program->variable_count;
+        node->first_variable = program->variable_count;
         node->width = (uint8_t)(node->left == FC_NONE ? list_leaf_variables(c, node, list)
                                                       : list_join_variables(c, i, list));
-        c->variable_count += node->width;
+        program->variable_count += node->width;
         if (node->width > FC_MAX_WIDTH) {
             return FOURCOLOR_END;
         }

@@ -12,6 +12,7 @@ typedef struct fc_node {
     size_t kept_place; /* for its table, when marginals keep them all */
     uint32_t left;     /* FC_NONE for a leaf */
     uint32_t factor;
+    uint32_t words; /* enough for any entry of its table */
     uint8_t width;
     bool at_far_end; /* the other end than its children's, so that it can replace them */
     bool observed;   /* some marginal needs its environment */
@@ -29,9 +30,10 @@ typedef struct fc_program {
     fc_purpose purpose;
     uint32_t node_count;
     fc_node *nodes;
-    uint32_t *variables; /* of each node, ascending, without the sliced ones */
-    uint32_t *leaf_of;   /* by factor; FC_NONE where a slice's allowed states imply the factor */
-    double *ways;        /* to fix the first so many levels */
+    uint32_t *variables;   /* of each node, ascending, without the sliced ones */
+    size_t variable_count; /* in all those lists */
+    uint32_t *leaf_of;     /* by factor; FC_NONE where a slice's allowed states imply the factor */
+    double *ways;          /* to fix the first so many levels */
     fc_forecast forecast;
     /* These hold for every slice. */
     int64_t exponent; /* no integer is above 2 to this power */

@@ -1,20 +1,27 @@
 #include "exact/search.h"
 
 #include "exact/order.h"
+#include "exact/rounds.h"
 #include "exact/sum.h"
 
 enum { PROBE, BY_DEGREE, BY_SWEEP, BALANCED, NARROWER, ANNEALING, FINISHED };
-enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 3 };
+enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2 };
 
 /* To build and compile a tree. */
 static const double WORK_OF_FACTOR = 1.5e-7;
 /* The share of the work in prospect that may go to making it less. */
 static const double SEARCH_SHARE = 0.3;
+static const double MOST_SEARCH = 120;
+/* A day, past which the driver stops with the forecast, and the search for a run so long. */
+static const double HOPELESS_WORK = 86400;
+static const double MOST_IF_DOUBTFUL = 1.5;
 
 void fourcolor__start_search(fc_search *search, const fc_network *network,
                              const fc_purpose *purpose)
 {
     *search = (fc_search){.network = network, .purpose = *purpose, .least_bytes = INFINITY};
+    /* Small enough that several workers can each have a slice. */
+    search->table_words = fc_max(purpose->bytes / (purpose->target_count > 0 ? 512 : 128), 64);
     fourcolor__free_program(&search->best);
 }
 
@@ -45,6 +52,7 @@ static fourcolor_status consider(fc_search *search, fc_tree *tree)
             program = former;
             search->misses = 0;
         } else {
+            search->overflows++;
             search->least_bytes = fc_min(search->least_bytes, bytes);
         }
     }
@@ -160,18 +168,53 @@ static fourcolor_status take_quick_stage(fc_search *search)
     return FOURCOLOR_OK;
 }
 
+static fourcolor_status anneal_once(fc_search *search)
+{
+    fc_round round = {0};
+    const unsigned overflows = search->overflows;
+    fourcolor_status status = fourcolor__run_round(&search->best.tree, &search->purpose,
+                                                   search->table_words, search->rounds, &round);
+    for (size_t i = 0; i < round.count; i++) {
+        status = status == FOURCOLOR_OK ? consider(search, &round.trees[i]) : status;
+        fourcolor__free_tree(&round.trees[i]);
+    }
+    search->table_words *= search->overflows > overflows ? 0.6 : 1;
+    search->spent += fourcolor__round_work(search->network, search->rounds++);
+    return status;
+}
+
 static bool may_pay(const fc_search *search, double rival_work)
 {
-    const double next = WORK_OF_FACTOR * search->network->factor_count;
-    const double prospect = fc_min(search->best.forecast.work / search->purpose.shards, rival_work);
-    return search->stage <= BY_DEGREE || search->spent + 4 * next < SEARCH_SHARE * prospect;
+    const double own = search->best.forecast.work / search->purpose.shards;
+    const double prospect = fc_min(own, rival_work);
+    if (search->stage < ANNEALING) {
+        const double next = 4 * WORK_OF_FACTOR * search->network->factor_count;
+        return search->stage <= BY_DEGREE || search->spent + next < SEARCH_SHARE * prospect;
+    }
+    if (search->stage == FINISHED || search->network->variable_count > FC_MOST_ANNEALED ||
+        !search->best.tree.network) {
+        return false;
+    }
+    /* The first rounds gain orders of magnitude, and later ones little. */
+    const double likely_gain = fc_max(1e14 / pow(8, search->rounds), 8);
+    const bool is_hopeless = own > likely_gain * fc_min(rival_work, HOPELESS_WORK);
+    const double share = prospect < 1 ? SEARCH_SHARE : SEARCH_SHARE / (1 + log10(prospect));
+    const double most = is_hopeless ? 0 : own > HOPELESS_WORK ? MOST_IF_DOUBTFUL : MOST_SEARCH;
+    return search->spent + fourcolor__round_work(search->network, search->rounds) <
+           fc_min(share * prospect, most);
 }
 
 fourcolor_status fourcolor__search(fc_search *search, double rival_work)
 {
-    while (search->stage < ANNEALING && may_pay(search, rival_work)) {
+    while (may_pay(search, rival_work)) {
         FC_TRY(fourcolor__poll(search->network->run));
-        FC_TRY(take_quick_stage(search));
+        const fourcolor_status status =
+            search->stage < ANNEALING ? take_quick_stage(search) : anneal_once(search);
+        if (status == FOURCOLOR_MEMORY_LIMIT && isfinite(search->best.forecast.work)) {
+            search->stage = FINISHED;
+        } else {
+            FC_TRY(status);
+        }
     }
     return FOURCOLOR_OK;
 }

@@ -9,10 +9,12 @@ typedef struct fc_search {
     fc_purpose purpose;
     fc_program best;    /* its forecast is infinite until one fits the memory */
     double least_bytes; /* of the programs that did not fit */
+    double table_words; /* that annealing aims to keep each table within */
     double spent;
     unsigned stage, rounds;
-    unsigned width; /* of the last order by degree */
-    unsigned misses;
+    unsigned width;     /* of the last order by degree */
+    unsigned misses;    /* trees since the last better one */
+    unsigned overflows; /* trees that were better, but did not fit */
 } fc_search;
 
 void fourcolor__start_search(fc_search *search, const fc_network *network,

@@ -32,6 +32,26 @@ static inline void fc_add_axis(fc_axes *axes, fc_axis axis)
     axes->size *= axis.size;
 }
 
+static inline uint32_t fc_least_stride(const fc_axis *axis, unsigned role, unsigned other_role)
+{
+    return axis->stride[role] < axis->stride[other_role] ? axis->stride[role]
+                                                         : axis->stride[other_role];
+}
+
+/* Puts the fastest axes of two tables first, so that a cache line is used up once it is read. */
+static inline void fc_sort_axes(fc_axes *axes, unsigned role, unsigned other_role)
+{
+    for (unsigned i = 1; i < axes->count; i++) {
+        const fc_axis axis = axes->axis[i];
+        const uint32_t key = fc_least_stride(&axis, role, other_role);
+        unsigned j = i;
+        for (; j > 0 && fc_least_stride(&axes->axis[j - 1], role, other_role) > key; j--) {
+            axes->axis[j] = axes->axis[j - 1];
+        }
+        axes->axis[j] = axis;
+    }
+}
+
 /* Lists the offsets, in one table, of all places along the axes. */
 static inline void fc_list_offsets(const fc_axes *axes, unsigned role, uint32_t *offsets)
 {
@@ -97,17 +117,35 @@ typedef struct fc_workshop {
     size_t panel_words;
 } fc_workshop;
 
+enum { FC_SEEN_WORDS = 2 };
+
+/* The left operand is the larger. */
 typedef struct fc_step {
     fc_workshop *shop;
     const fc_table *operand[2];
     fc_table *result;
+    /* The kept axes start with some of the left operand alone, and then all of the right alone. */
     fc_axes kept, summed;
+    unsigned row_axes, column_axes;
+    /* As long, in bits, as the largest top word of the result, and the largest word below that. */
+    _Atomic uint64_t *seen;
 } fc_step;
+
+static inline void fc_note_seen(const fc_step *step, unsigned below_top, uint64_t bits)
+{
+    _Atomic uint64_t *seen = &step->seen[below_top];
+    const uint64_t known = atomic_load_explicit(seen, memory_order_relaxed);
+    if (step->shop->workers == 1) {
+        atomic_store_explicit(seen, known | bits, memory_order_relaxed);
+    } else if (bits > known) {
+        *seen |= bits;
+    }
+}
 
 /* The words that a panel must have for results of this many words to an entry. */
 static inline size_t fc_least_panel(size_t words)
 {
-    return 4 * words + 8;
+    return 4 * words + 16;
 }
 
 /* These two fill the entries of the result, whose size and exponent are already set. */

@@ -2,7 +2,7 @@
 
 #include "support/message.h"
 
-/* Settled reals are 0 or within [2^-SMALLEST, 2^(DRIFT + 1)], so their products stay normal. */
+/* Rescaled reals are 0 or within [2^-SMALLEST, 2^(DRIFT + 1)], so their products stay normal. */
 enum { DRIFT = 64, SMALLEST = 480, POLLED_SPAN = 1 << 18 };
 
 int64_t fourcolor__activity_exponent(const double *activities, size_t count)
@@ -16,33 +16,33 @@ int64_t fourcolor__activity_exponent(const double *activities, size_t count)
     return bound;
 }
 
-static void write_integer(fc_word *entry, size_t words, fc_scaled value)
+static void write_integer(const fc_table *table, fc_word *entry, fc_scaled value)
 {
     const uint64_t mantissa = (uint64_t)(value.mantissa * 0x1p52);
-    for (size_t i = 0; i < words; i++) {
+    for (size_t i = 0; i < table->words; i++) {
         const int64_t shift = value.exponent - FC_FRACTION_BITS - (int64_t)i * FC_WORD_BITS;
         const uint64_t moved = shift <= -64 || shift >= 64 ? 0
                                : shift < 0                 ? mantissa >> -shift
                                                            : mantissa << shift;
-        entry[i].integer = moved & ((UINT64_C(1) << FC_WORD_BITS) - 1);
+        entry[i * table->entries].integer = moved & FC_WORD_MASK;
     }
 }
 
 fourcolor_status fourcolor__write_activities(fc_table *table, fc_arithmetic arithmetic,
                                              const double *activities)
 {
-    table->exponent = fourcolor__activity_exponent(activities, table->entries);
+    table->exponent = fourcolor__activity_exponent(activities, table->entries) + 1;
     table->words = arithmetic == FC_INTEGERS ? fc_words_for(table->exponent)
                    : arithmetic == FC_REALS  ? 1
                                              : 2;
     for (size_t i = 0; i < table->entries; i++) {
         const fc_scaled activity = fc_scale(activities[i], 0);
-        fc_word *entry = table->at + i * table->words;
+        fc_word *entry = table->at + i;
         if (arithmetic == FC_INTEGERS) {
-            write_integer(entry, table->words, activity);
+            write_integer(table, entry, activity);
         } else if (arithmetic == FC_SCALED) {
             entry[0].real = activity.mantissa;
-            entry[1].exponent = activity.exponent;
+            entry[table->entries].exponent = activity.exponent;
         } else if (activity.exponent - table->exponent >= -SMALLEST) {
             entry->real = activity.mantissa * fc_power_of_two(activity.exponent - table->exponent);
         } else {
@@ -59,26 +59,8 @@ static fourcolor_status next_span(fc_run *run, const fc_table *table, size_t sta
     return start > 0 ? fourcolor__poll(run) : FOURCOLOR_OK;
 }
 
-static fourcolor_status tighten(fc_run *run, fc_table *table)
-{
-    uint64_t seen = 0;
-    size_t word = table->words;
-    while (!seen && word-- > 0) {
-        FC_TRY(fc_poll_at(run, word));
-        for (size_t i = 0, end = 0; i < table->entries;) {
-            FC_TRY(next_span(run, table, i, &end));
-            for (; i < end; i++) {
-                seen |= table->at[i * table->words + word].integer;
-            }
-        }
-    }
-    const int64_t length = seen ? (int64_t)word * FC_WORD_BITS + 64 - __builtin_clzll(seen) : 0;
-    table->exponent = length < table->exponent ? length : table->exponent;
-    return FOURCOLOR_OK;
-}
-
 /* Doubles that are not negative are in the order of their bits, and 0 less 1 wraps to the top. */
-static fourcolor_status rescale(fc_run *run, fc_table *table)
+fourcolor_status fourcolor__rescale_table(fc_run *run, fc_table *table)
 {
     fc_word largest = {0};
     fc_word least = {UINT64_MAX};
@@ -104,14 +86,6 @@ static fourcolor_status rescale(fc_run *run, fc_table *table)
         }
     }
     return FOURCOLOR_OK;
-}
-
-fourcolor_status fourcolor__settle_table(fc_run *run, fc_table *table, fc_arithmetic arithmetic)
-{
-    if (arithmetic == FC_INTEGERS) {
-        return tighten(run, table);
-    }
-    return arithmetic == FC_REALS ? rescale(run, table) : FOURCOLOR_OK;
 }
 
 /* By halves, so the depth is the logarithm of the count. */

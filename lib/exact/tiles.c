@@ -2,34 +2,34 @@
 
 #include "support/kernel.h"
 
-typedef uint64_t lanes __attribute__((vector_size(32), may_alias));
-typedef uint32_t half_lanes __attribute__((vector_size(32)));
-typedef double real_lanes __attribute__((vector_size(32)));
-typedef uint32_t packed_digit __attribute__((may_alias));
-typedef fc_product_of_matrices product;
-
 enum { LANES = 4, TERMS_BETWEEN_POLLS = 1 << 18 };
+
+typedef uint64_t lanes __attribute__((vector_size(8 * LANES), may_alias, aligned(8)));
+typedef double real_lanes __attribute__((vector_size(8 * LANES), may_alias, aligned(8)));
+
+/* Added to a whole number below it, this leaves that number in the low bits of the double. */
+static const double BIAS = 0x1p52;
+static const uint64_t BIAS_BITS = UINT64_C(0x4330000000000000);
 
 #define UNROLLED _Pragma("GCC unroll 8")
 
-/* Multiplies the low halves of the lanes. */
-typedef void widening(lanes *result, const lanes *a, const lanes *b);
+/* Adds a * b to the sum. */
+typedef void adder(real_lanes *sum, const real_lanes *a, double b);
 
-FC_KERNEL_BODY void widen_plainly(lanes *result, const lanes *a, const lanes *b)
+FC_KERNEL_BODY void add_plainly(real_lanes *sum, const real_lanes *a, double b)
 {
-    *result = (*a & UINT32_MAX) * (*b & UINT32_MAX);
+    *sum += *a * b;
 }
 
+/* Products of digits are exact, fused or not. Reals are never fused, so all kernels round alike. */
+FC_WIDE_KERNEL inline void add_fused(real_lanes *sum, const real_lanes *a, double b)
+{
 #if defined(__x86_64__) && !defined(FC_PORTABLE_KERNELS)
-/* Compilers make three multiplications of the plain form, where one instruction does it. */
-FC_WIDE_KERNEL inline void widen_widely(lanes *result, const lanes *a, const lanes *b)
-{
-    typedef int signed_halves __attribute__((vector_size(32)));
-    *result = (lanes)__builtin_ia32_pmuludq256((signed_halves)*a, (signed_halves)*b);
-}
+    *sum = __builtin_ia32_vfmaddpd256(*a, (real_lanes){b, b, b, b}, *sum);
 #else
-#define widen_widely widen_plainly
+    add_plainly(sum, a, b);
 #endif
+}
 
 /* Lanes 2j and 2j + 1 hold the eight rows of column j. */
 typedef struct tile {
@@ -38,152 +38,172 @@ typedef struct tile {
 
 /* One tile's streams, and its place in the result. */
 typedef struct job {
-    const product *p;
+    const fc_matrices *m;
     const lanes *rows;
-    const void *columns;
+    const fc_word *columns;
     fc_word *result;
-    const uint32_t *row_at, *column_at;
+    size_t height;
     size_t unpolled;
+    lanes seen[FC_SEEN_WORDS];
 } job;
 
-void fourcolor__pack_columns(const product *p, size_t offset, size_t first, void *packed)
+/* Copies one word of `count` entries for each term, and fetches the line `ahead` of each. */
+FC_KERNEL_BODY void gather(const fc_word *from, const uint32_t *term_at, size_t terms,
+                           const uint32_t *places, size_t count, const fc_word *ahead,
+                           fc_word *restrict to)
 {
-    const fc_table *table = p->columns_from;
-    const size_t rest = p->columns - first;
-    const size_t width = rest < FC_TILE_COLUMNS ? rest : FC_TILE_COLUMNS;
-    const size_t terms = p->terms;
-    const size_t words = table->words;
-    const uint32_t *column_at = p->column_in_operand + first;
-    const uint32_t *term_at = p->term_in_columns;
-    fc_word *reals = packed;
-    packed_digit *digits = packed;
-    for (size_t digit = p->real ? 1 : p->column_digits; digit-- > 0;) {
-        for (size_t k = 0; k < terms; k++) {
-            const fc_word *term = table->at + (offset + term_at[k]) * words;
-            for (size_t j = 0; j < width; j++) {
-                if (p->real) {
-                    *reals++ = term[column_at[j]];
-                } else {
-                    *digits++ = fc_digit(term + column_at[j] * words, digit);
-                }
-            }
-        }
-    }
-}
-
-/* By digit, then by term. A lane holds one digit of rows i and i + 4, or else one real. */
-FC_KERNEL_BODY void pack_rows(const product *p, const fc_word *from, const uint32_t *row_at,
-                              lanes *packed, bool real)
-{
-    const size_t words = real ? 1 : p->rows_from->words;
-    const size_t terms = p->terms;
-    const size_t digits = p->row_digits;
-    const uint32_t *term_at = p->term_in_rows;
     size_t at[FC_TILE_ROWS];
-    for (unsigned i = 0; i < FC_TILE_ROWS; i++) {
-        at[i] = row_at[i] * words;
+    bool in_fours = count % LANES == 0;
+    for (size_t i = 0; i < count; i++) {
+        at[i] = places[i];
+        in_fours &= at[i] == at[i - i % LANES] + i % LANES;
     }
-    for (size_t digit = 0; digit < digits; digit += 2, packed += 2 * terms, from++) {
-        for (size_t k = 0; k < terms; k++) {
-            const fc_word *x = from + term_at[k] * words;
-            const lanes low = {x[at[0]].integer, x[at[1]].integer, x[at[2]].integer,
-                               x[at[3]].integer};
-            const lanes high = {x[at[4]].integer, x[at[5]].integer, x[at[6]].integer,
-                                x[at[7]].integer};
-            if (real) {
-                packed[2 * k] = low;
-                packed[2 * k + 1] = high;
-                continue;
-            }
-            packed[k] = (low & FC_DIGIT_MASK) | (high & FC_DIGIT_MASK) << 32;
-            if (digit + 1 < digits) {
-                packed[terms + k] = low >> FC_DIGIT_BITS | high >> FC_DIGIT_BITS << 32;
-            }
+    for (size_t k = 0; k < terms && in_fours; k++) {
+        __builtin_prefetch(ahead + term_at[k], 0, 2);
+        for (size_t i = 0; i < count; i += LANES) {
+            *(lanes *)(to + k * count + i) = *(const lanes *)(from + term_at[k] + at[i]);
+        }
+    }
+    for (size_t k = 0; k < terms && !in_fours; k++) {
+        const fc_word *term = from + term_at[k];
+        __builtin_prefetch(ahead + term_at[k], 0, 2);
+        for (size_t i = 0; i < count; i++) {
+            to[k * count + i] = term[at[i]];
         }
     }
 }
 
-FC_KERNEL_BODY void add_digit_products(tile *sum, const lanes *rows, const packed_digit *columns,
-                                       size_t terms, size_t width, widening *widen)
+/*
+ * Turns streams of words, `stride` apart, into streams of digits in the same places. A digit is
+ * shorter than a word, so going down from the top overwrites no word that is still needed.
+ */
+FC_KERNEL_BODY void cut_into_digits(fc_word *streams, ptrdiff_t stride, size_t length, size_t words,
+                                    fc_cut cut)
 {
-    _Pragma("GCC unroll 2") for (size_t k = 0; k < terms; k++, columns += width)
-    {
-        const lanes both[2] = {rows[k], rows[k] >> 32};
-        UNROLLED for (size_t i = 0; i < 2 * width; i++)
-        {
-            const lanes digit = (lanes)((half_lanes){0} + columns[i / 2]);
-            lanes term;
-            widen(&term, &both[i % 2], &digit);
-            sum->at[i] += term;
+    const uint64_t mask = (UINT64_C(1) << cut.bits) - 1;
+    for (size_t digit = cut.digits; digit-- > 0;) {
+        const size_t word = digit * cut.bits / FC_WORD_BITS;
+        const size_t shift = digit * cut.bits % FC_WORD_BITS;
+        const bool straddles = shift + cut.bits > FC_WORD_BITS && word + 1 < words;
+        const size_t upper_shift = straddles ? FC_WORD_BITS - shift : 63;
+        const fc_word *lower = streams + (ptrdiff_t)word * stride;
+        const fc_word *upper = straddles ? lower + stride : lower;
+        fc_word *to = streams + (ptrdiff_t)digit * stride;
+        size_t i = 0;
+        for (; i + LANES <= length; i += LANES) {
+            const lanes bits = *(const lanes *)(lower + i) >> shift | *(const lanes *)(upper + i)
+                                                                          << upper_shift;
+            *(lanes *)(to + i) = (lanes)((real_lanes)((bits & mask) | BIAS_BITS) - BIAS);
+        }
+        for (; i < length; i++) {
+            const uint64_t bits = lower[i].integer >> shift | upper[i].integer << upper_shift;
+            to[i].real = (double)(int64_t)(bits & mask);
         }
     }
 }
 
-FC_KERNEL_BODY void store(const job *j, const tile *t, size_t width, size_t words, size_t word)
+/* The digits of the left operand go up from the start, and those of the right down to it. */
+FC_KERNEL_BODY void pack(const fc_matrices *m, unsigned role, size_t offset, const uint32_t *places,
+                         size_t count, size_t ahead, fc_word *to)
 {
-    UNROLLED for (size_t column = 0; column < width; column++)
-    {
-        fc_word *to = j->result + j->column_at[column] * words + word;
-        UNROLLED for (size_t row = 0; row < FC_TILE_ROWS; row++)
-        {
-            to[j->row_at[row] * words].integer = t->at[2 * column + row / LANES][row % LANES];
-        }
+    const fc_table *table = m->step->operand[role];
+    const size_t length = m->terms * count;
+    const ptrdiff_t stride = role == FC_LEFT ? (ptrdiff_t)length : -(ptrdiff_t)length;
+    to += role == FC_LEFT ? 0 : (m->cut[role].digits - 1) * length;
+    for (size_t word = 0; word < table->words; word++) {
+        const fc_word *plane = table->at + word * table->entries;
+        gather(plane + offset, m->term_at[role], m->terms, places, count, plane + ahead,
+               to + (ptrdiff_t)word * stride);
+    }
+    if (m->step->shop->arithmetic == FC_INTEGERS) {
+        cut_into_digits(to, stride, length, table->words, m->cut[role]);
     }
 }
 
-/* The streams of the products of digits that fall in one place, and their length. */
-FC_KERNEL_BODY size_t find_streams(const job *j, size_t place, size_t width, const lanes **rows,
-                                   const packed_digit **columns)
+FC_KERNEL_BODY void pack_columns(const fc_matrices *m, size_t offset, size_t first, fc_word *packed)
 {
-    const product *p = j->p;
-    const size_t first = place < p->column_digits ? 0 : place - p->column_digits + 1;
-    const size_t end = place < p->row_digits ? place + 1 : p->row_digits;
-    if (first >= end) {
-        return 0;
+    const uint32_t *places = m->column_at + first;
+    if (m->columns - first >= FC_TILE_COLUMNS) {
+        pack(m, FC_RIGHT, offset, places, FC_TILE_COLUMNS, offset, packed);
+    } else {
+        pack(m, FC_RIGHT, offset, places, (m->columns - first) % FC_TILE_COLUMNS, offset, packed);
     }
-    *rows = j->rows + first * p->terms;
-    *columns = (const packed_digit *)j->columns +
-               (p->column_digits - 1 + first - place) * p->terms * width;
-    return (end - first) * p->terms;
 }
 
-/* A result of one word needs no carries, as no part of it is larger than the whole. */
-FC_KERNEL_BODY void short_tile(const job *j, size_t width, widening *widen)
+/* Sets `result` to the bits of start + the sum of the products. */
+FC_KERNEL_BODY void sum_products(tile *result, double start, const lanes *rows,
+                                 const fc_word *columns, size_t terms, size_t width, adder *add)
 {
-    tile sum = {0};
-    for (size_t place = j->p->row_digits + j->p->column_digits > 2 ? 2 : 1; place-- > 0;) {
-        const lanes *rows = NULL;
-        const packed_digit *columns = NULL;
-        const size_t terms = find_streams(j, place, width, &rows, &columns);
-        add_digit_products(&sum, rows, columns, terms, width, widen);
-        UNROLLED for (size_t i = 0; i < 2 * width; i++)
-        {
-            sum.at[i] <<= place * FC_DIGIT_BITS;
-        }
-    }
-    store(j, &sum, width, 1, 0);
-}
-
-/* Leaves the digit of this place in `sum`, and in `carried` what goes to the next. */
-FC_KERNEL_BODY size_t sum_place(const job *j, size_t place, tile *sum, tile *carried, size_t width,
-                                widening *widen)
-{
-    const lanes *rows = NULL;
-    const packed_digit *columns = NULL;
-    const size_t terms = find_streams(j, place, width, &rows, &columns);
+    real_lanes sum[2 * FC_TILE_COLUMNS];
     UNROLLED for (size_t i = 0; i < 2 * width; i++)
     {
-        sum->at[i] = carried->at[i] & FC_DIGIT_MASK;
-        carried->at[i] >>= FC_DIGIT_BITS;
+        sum[i] = (real_lanes){0} + start;
     }
-    for (size_t done = 0; done < terms; done += FC_RUN_LENGTH) {
-        add_digit_products(sum, rows + done, columns + done * width,
-                           terms - done < FC_RUN_LENGTH ? terms - done : FC_RUN_LENGTH, width,
-                           widen);
+    const real_lanes *next = (const real_lanes *)rows;
+    const real_lanes *end = next + 2 * terms;
+    _Pragma("GCC unroll 2") do
+    {
+        const real_lanes both[2] = {next[0], next[1]};
         UNROLLED for (size_t i = 0; i < 2 * width; i++)
         {
-            carried->at[i] += sum->at[i] >> FC_DIGIT_BITS;
-            sum->at[i] &= FC_DIGIT_MASK;
+            add(&sum[i], &both[i % 2], columns[i / 2].real);
+        }
+        columns += width;
+        next += 2;
+    }
+    while (next < end)
+        ;
+    UNROLLED for (size_t i = 0; i < 2 * width; i++)
+    {
+        result->at[i] = (lanes)sum[i];
+    }
+}
+
+FC_KERNEL_BODY void store(job *j, const tile *t, size_t width, size_t word)
+{
+    const fc_table *result = j->m->step->result;
+    const size_t stride = j->m->column_stride;
+    fc_word *to = j->result + word * result->entries;
+    lanes seen = {0};
+    UNROLLED for (size_t i = 0; i < 2 * width; i++)
+    {
+        seen |= t->at[i];
+    }
+    if (result->words - 1 - word < FC_SEEN_WORDS) {
+        j->seen[result->words - 1 - word] |= seen;
+    }
+    if (j->height == FC_TILE_ROWS) {
+        UNROLLED for (size_t i = 0; i < 2 * width; i++)
+        {
+            *(lanes *)(to + i / 2 * stride + i % 2 * LANES) = t->at[i];
+        }
+        return;
+    }
+    UNROLLED for (size_t i = 0; i < 2 * width; i++)
+    {
+        const lanes values = t->at[i];
+        for (size_t row = i % 2 * LANES; row < j->height && row < (i % 2 + 1) * LANES; row++) {
+            to[i / 2 * stride + row].integer = values[row % LANES];
+        }
+    }
+}
+
+/* Adds all products of digits that fall in one place: one stream, as columns start at the top. */
+FC_KERNEL_BODY size_t add_place(const job *j, size_t place, tile *total, size_t width, adder *add)
+{
+    const fc_matrices *m = j->m;
+    const size_t column_digits = m->cut[FC_RIGHT].digits;
+    const size_t first = place < column_digits ? 0 : place - column_digits + 1;
+    const size_t end = place < m->cut[FC_LEFT].digits ? place + 1 : m->cut[FC_LEFT].digits;
+    const size_t terms = first < end ? (end - first) * m->terms : 0;
+    for (size_t done = 0; done < terms; done += m->run) {
+        tile sum;
+        sum_products(&sum, BIAS, j->rows + 2 * (first * m->terms + done),
+                     j->columns + ((column_digits - 1 + first - place) * m->terms + done) * width,
+                     terms - done < m->run ? terms - done : m->run, width, add);
+        UNROLLED for (size_t i = 0; i < 2 * width; i++)
+        {
+            total->at[i] += sum.at[i] ^ BIAS_BITS;
         }
     }
     return terms;
@@ -196,107 +216,123 @@ static inline fourcolor_status spend(job *j, size_t terms)
         return FOURCOLOR_OK;
     }
     j->unpolled = 0;
-    return fourcolor__poll(j->p->run);
+    return fourcolor__poll(j->m->step->shop->run);
 }
 
-FC_KERNEL_BODY fourcolor_status long_tile(job *j, size_t width, widening *widen)
+/* A result of one word needs no carries, as no part of it is larger than the whole. */
+FC_KERNEL_BODY void short_tile(job *j, size_t width, adder *add)
 {
-    const size_t words = j->p->result->words;
-    tile carried = {0};
-    tile word = {0};
-    for (size_t place = 0; place < 2 * words; place++) {
-        tile sum = {0};
-        const size_t terms = sum_place(j, place, &sum, &carried, width, widen);
-        if (place % 2 == 0) {
-            word = sum;
-        } else {
-            UNROLLED for (size_t i = 0; i < 2 * width; i++)
-            {
-                word.at[i] |= sum.at[i] << FC_DIGIT_BITS;
-            }
-            store(j, &word, width, words, place / 2);
-        }
-        FC_TRY(spend(j, terms));
-    }
-    return FOURCOLOR_OK;
-}
-
-/* Not fused, so that all kernels round alike. */
-FC_KERNEL_BODY void real_tile(const job *j, size_t width)
-{
-    const fc_word *columns = j->columns;
-    const size_t terms = j->p->terms;
-    tile sum = {0};
-    for (size_t k = 0; k < terms; k++, columns += width) {
+    const fc_matrices *m = j->m;
+    tile total = {0};
+    for (size_t place = m->cut[FC_LEFT].digits + m->cut[FC_RIGHT].digits - 1; place-- > 0;) {
         UNROLLED for (size_t i = 0; i < 2 * width; i++)
         {
-            const real_lanes term = (real_lanes)j->rows[2 * k + i % 2] * columns[i / 2].real;
-            sum.at[i] = (lanes)((real_lanes)sum.at[i] + term);
+            total.at[i] <<= m->place_bits;
         }
+        add_place(j, place, &total, width, add);
     }
-    store(j, &sum, width, 1, 0);
+    store(j, &total, width, 0);
 }
 
-FC_KERNEL_BODY fourcolor_status fill_columns(job *j, const lanes *panel, size_t width,
-                                             widening *widen)
+/*
+ * `low` gathers the next word of the result, and `high` what lies above that word. A place's sum
+ * is below 2^63, and is split between the two.
+ */
+FC_KERNEL_BODY fourcolor_status long_tile(job *j, size_t width, adder *add)
 {
-    const product *p = j->p;
-    j->rows = panel;
-    for (size_t row = 0; row < p->rows; row += FC_TILE_ROWS, j->rows += p->terms * p->row_digits) {
-        j->row_at = p->row_in_result + row;
-        if (p->real) {
-            real_tile(j, width);
-        } else if (p->result->words == 1) {
-            short_tile(j, width, widen);
-        } else {
-            FC_TRY(long_tile(j, width, widen));
+    const fc_matrices *m = j->m;
+    const size_t places = m->cut[FC_LEFT].digits + m->cut[FC_RIGHT].digits - 1;
+    tile low = {0};
+    tile high = {0};
+    for (size_t word = 0, place = 0, shift = 0; word < m->step->result->words; word++) {
+        for (; shift < FC_WORD_BITS && place < places; shift += m->place_bits, place++) {
+            tile total = {0};
+            FC_TRY(spend(j, add_place(j, place, &total, width, add)));
+            UNROLLED for (size_t i = 0; i < 2 * width; i++)
+            {
+                low.at[i] += total.at[i] << shift & FC_WORD_MASK;
+                high.at[i] += total.at[i] >> (FC_WORD_BITS - shift);
+            }
         }
-    }
-    return spend(j, p->terms * p->rows / FC_TILE_ROWS);
-}
-
-FC_KERNEL_BODY fourcolor_status multiply(const product *p, const fc_word *operand, fc_word *result,
-                                         const packed_digit *columns, lanes *panel, widening *widen)
-{
-    for (size_t row = 0; row < p->rows; row += FC_TILE_ROWS) {
-        lanes *packed = panel + row / FC_TILE_ROWS * p->terms * p->row_digits;
-        if (p->real) {
-            pack_rows(p, operand, p->row_in_operand + row, packed, true);
-        } else {
-            pack_rows(p, operand, p->row_in_operand + row, packed, false);
+        shift -= FC_WORD_BITS;
+        tile finished;
+        UNROLLED for (size_t i = 0; i < 2 * width; i++)
+        {
+            finished.at[i] = low.at[i] & FC_WORD_MASK;
+            low.at[i] = high.at[i] + (low.at[i] >> FC_WORD_BITS);
+            high.at[i] = (lanes){0};
         }
-    }
-    job j = {.p = p, .result = result};
-    for (size_t column = 0; column < p->columns; column += FC_TILE_COLUMNS) {
-        j.columns = columns + column * p->terms * p->column_digits;
-        j.column_at = p->column_in_result + column;
-        const size_t rest = p->columns - column;
-        FC_TRY(rest == 1   ? fill_columns(&j, panel, 1, widen)
-               : rest == 2 ? fill_columns(&j, panel, 2, widen)
-               : rest == 3 ? fill_columns(&j, panel, 3, widen)
-                           : fill_columns(&j, panel, FC_TILE_COLUMNS, widen));
+        store(j, &finished, width, word);
     }
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status multiply_plainly(const product *p, const fc_word *operand, fc_word *result,
-                                         const packed_digit *columns, lanes *panel)
+FC_KERNEL_BODY fourcolor_status fill_columns(job *j, size_t width, adder *add)
 {
-    return multiply(p, operand, result, columns, panel, widen_plainly);
+    const fc_matrices *m = j->m;
+    for (size_t row = 0; row < m->rows; row += FC_TILE_ROWS) {
+        j->height = m->rows - row < FC_TILE_ROWS ? m->rows - row : FC_TILE_ROWS;
+        if (m->step->shop->arithmetic == FC_REALS) {
+            tile sum;
+            sum_products(&sum, 0, j->rows, j->columns, m->terms, width, add_plainly);
+            store(j, &sum, width, 0);
+        } else if (m->step->result->words == 1) {
+            short_tile(j, width, add);
+        } else {
+            FC_TRY(long_tile(j, width, add));
+        }
+        j->rows += 2 * m->terms * m->cut[FC_LEFT].digits;
+        j->result += FC_TILE_ROWS;
+    }
+    return spend(j, m->terms * m->rows / FC_TILE_ROWS);
 }
 
-FC_WIDE_KERNEL fourcolor_status multiply_widely(const product *p, const fc_word *operand,
-                                                fc_word *result, const packed_digit *columns,
-                                                lanes *panel)
+FC_KERNEL_BODY fourcolor_status multiply(const fc_matrices *m, const fc_block *block, adder *add)
 {
-    return multiply(p, operand, result, columns, panel, widen_widely);
+    for (size_t row = 0; row < m->rows; row += FC_TILE_ROWS) {
+        pack(m, FC_LEFT, block->rows, m->row_at + row, FC_TILE_ROWS,
+             block->next_rows + m->row_at[row],
+             block->panel + row * m->terms * m->cut[FC_LEFT].digits);
+    }
+    job j = {.m = m};
+    for (size_t column = 0; column < m->columns; column += FC_TILE_COLUMNS) {
+        j.rows = (const lanes *)block->panel;
+        j.columns = block->columns + column * m->terms * m->cut[FC_RIGHT].digits;
+        j.result = m->step->result->at + block->result + column * m->column_stride;
+        const size_t rest = m->columns - column;
+        FC_TRY(rest == 1   ? fill_columns(&j, 1, add)
+               : rest == 2 ? fill_columns(&j, 2, add)
+               : rest == 3 ? fill_columns(&j, 3, add)
+                           : fill_columns(&j, FC_TILE_COLUMNS, add));
+    }
+    for (unsigned i = 0; i < FC_SEEN_WORDS; i++) {
+        fc_note_seen(m->step, i, j.seen[i][0] | j.seen[i][1] | j.seen[i][2] | j.seen[i][3]);
+    }
+    return FOURCOLOR_OK;
 }
 
-fourcolor_status fourcolor__multiply_block(const product *p, size_t operand_offset,
-                                           size_t result_offset, const void *columns,
-                                           fc_word *panel)
+FC_WIDE_KERNEL void pack_columns_widely(const fc_matrices *m, size_t offset, size_t first,
+                                        fc_word *packed)
 {
-    return (fc_wide_kernels(p->run) ? multiply_widely : multiply_plainly)(
-        p, p->rows_from->at + operand_offset * p->rows_from->words,
-        p->result->at + result_offset * p->result->words, columns, (lanes *)panel);
+    pack_columns(m, offset, first, packed);
+}
+
+FC_WIDE_KERNEL fourcolor_status multiply_widely(const fc_matrices *m, const fc_block *block)
+{
+    return multiply(m, block, add_fused);
+}
+
+void fourcolor__pack_columns(const fc_matrices *m, size_t offset, size_t first, fc_word *packed)
+{
+    if (fc_wide_kernels(m->step->shop->run)) {
+        pack_columns_widely(m, offset, first, packed);
+    } else {
+        pack_columns(m, offset, first, packed);
+    }
+}
+
+fourcolor_status fourcolor__multiply_block(const fc_matrices *m, const fc_block *block)
+{
+    return fc_wide_kernels(m->step->shop->run) ? multiply_widely(m, block)
+                                               : multiply(m, block, add_plainly);
 }

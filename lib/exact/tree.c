@@ -37,13 +37,6 @@ fourcolor_status fourcolor__list_downward(const fc_tree *tree, uint32_t *nodes)
     return FOURCOLOR_OK;
 }
 
-static uint32_t join(fc_tree *tree, uint32_t a, uint32_t b)
-{
-    tree->joins[tree->join_count][0] = a;
-    tree->joins[tree->join_count][1] = b;
-    return tree->network->factor_count + tree->join_count++;
-}
-
 /* `above` leads from each node toward the top of its part, where it is FC_NONE. */
 static uint32_t top_of(uint32_t *above, uint32_t node)
 {
@@ -60,7 +53,7 @@ static uint32_t join_tops(fc_tree *tree, uint32_t *above, uint32_t top, uint32_t
     if (top == FC_NONE || top == other) {
         return other;
     }
-    const uint32_t joined = join(tree, top, other);
+    const uint32_t joined = fc_join(tree, top, other);
     above[top] = joined;
     above[other] = joined;
     return joined;
@@ -131,7 +124,7 @@ static uint32_t settle(fc_tree *tree, pile *piles, uint32_t top, bool wholly)
     for (uint32_t under = piles[top].under;
          under != FC_NONE && (wholly || piles[under].leaves < 2 * piles[top].leaves);
          under = piles[top].under) {
-        const uint32_t joined = join(tree, under, top);
+        const uint32_t joined = fc_join(tree, under, top);
         piles[joined].leaves = piles[under].leaves + piles[top].leaves;
         piles[joined].under = piles[under].under;
         top = joined;

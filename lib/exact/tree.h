@@ -29,6 +29,13 @@ static inline uint32_t fc_root(const fc_tree *tree)
     return 2 * tree->network->factor_count - 2;
 }
 
+static inline uint32_t fc_join(fc_tree *tree, uint32_t a, uint32_t b)
+{
+    tree->joins[tree->join_count][0] = a;
+    tree->joins[tree->join_count][1] = b;
+    return tree->network->factor_count + tree->join_count++;
+}
+
 /* Lists the nodes, each before its children. */
 fourcolor_status fourcolor__list_downward(const fc_tree *tree, uint32_t *nodes);
 
