@@ -5,7 +5,7 @@
 #include "exact/sum.h"
 
 enum { PROBE, BY_DEGREE, BY_SWEEP, BALANCED, NARROWER, ANNEALING, FINISHED };
-enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2 };
+enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2, LONG_NUMBER_BITS = 4096 };
 
 /* To build and compile a tree. */
 static const double WORK_OF_FACTOR = 1.5e-7;
@@ -138,32 +138,40 @@ static fourcolor_status try_quick_tree(fc_search *search, fc_order *order)
     return status;
 }
 
+static bool is_due(const fc_search *search)
+{
+    switch (search->stage) {
+    case PROBE:
+        return search->network->variable_count >= PROBED_SIZE;
+    case BALANCED:
+        return search->purpose.arithmetic == FC_INTEGERS &&
+               search->best.exponent > LONG_NUMBER_BITS;
+    case NARROWER:
+        return search->width > 0 && search->misses < MOST_MISSES && may_slice(search);
+    default:
+        return true;
+    }
+}
+
 static fourcolor_status take_quick_stage(fc_search *search)
 {
     const unsigned stage = search->stage;
-    const bool has_long_numbers =
-        search->purpose.arithmetic == FC_INTEGERS && search->best.exponent > 64 * FC_WORD_BITS;
-    if ((stage == PROBE && search->network->variable_count < PROBED_SIZE) ||
-        (stage == BALANCED && !has_long_numbers)) {
+    if (!is_due(search)) {
         search->stage++;
         return FOURCOLOR_OK;
     }
-    fc_order order = {.limit = stage == NARROWER ? search->width - 1 : width_limit(search)};
-    if (stage == PROBE) {
-        /* Orders by degree are up to twice as wide as need be. */
-        order.limit = FC_MAX_WIDTH;
-    }
+    fc_order order = {.limit = stage == PROBE      ? FC_MAX_WIDTH
+                               : stage == NARROWER ? search->width - 1
+                                                   : width_limit(search)};
     FC_TRY(try_quick_tree(search, &order));
-    search->misses = stage == NARROWER && isfinite(search->best.forecast.work) ? search->misses : 0;
     if (stage == BY_DEGREE || stage == NARROWER) {
         search->width = order.found ? order.width : 0;
     }
-    search->stage = stage == PROBE && !order.found ? FINISHED
-                    : stage < NARROWER             ? stage + 1
-                                                   : stage;
-    if (search->stage == NARROWER &&
-        (search->width == 0 || search->misses >= MOST_MISSES || !may_slice(search))) {
-        search->stage++;
+    if (stage != NARROWER || isinf(search->best.forecast.work)) {
+        search->misses = 0;
+    }
+    if (stage != NARROWER) {
+        search->stage = stage == PROBE && !order.found ? FINISHED : stage + 1;
     }
     return FOURCOLOR_OK;
 }
