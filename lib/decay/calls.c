@@ -334,7 +334,10 @@ size_t fourcolor__calls_fit(fc_call_rules *rules, const fc_load *load)
      */
     const double call_work = STEP_WORK * (STEPS_PER_CALL + STEPS_PER_MIXED_COLOR * colors);
     const double calls = fc_min(8 * load->query_work, load->total_work / 4) / call_work;
-    const double slots = fc_min(fc_max(calls, 16), MOST_MEMO_BYTES / (double)slot_bytes);
+    /* A tiny graph runs out of paths long before its forecast does. */
+    const double most =
+        fc_min(MOST_MEMO_BYTES / (double)slot_bytes, exp2(fc_min(graph->vertex_count + 2, 64)));
+    const double slots = fc_min(fc_max(calls, 16), most);
     rules->memo_slots =
         rules->run->switches & FC_NO_MEMO ? 0 : fc_cache_slots(rules->run, slots, slot_bytes);
     rules->warm_levels = fourcolor__warm_levels(graph);
