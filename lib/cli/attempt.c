@@ -1,5 +1,6 @@
 #include "attempt.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,6 +29,20 @@ static void *allocate_share(void *context, void *block, size_t old_size, size_t 
     }
     go->has_given_up |= !resized;
     return resized;
+}
+
+/* glibc keeps up to 64 MiB of freed memory for each thread, which would dwarf a small limit. */
+void limit_idle_memory(const request *asked)
+{
+#ifdef __GLIBC__
+    const size_t idle = asked->memory_limit / asked->threads / 8;
+    if (idle < (size_t)32 << 20) {
+        (void)mallopt(M_MMAP_THRESHOLD, (int)idle + (128 << 10));
+        (void)mallopt(M_TRIM_THRESHOLD, (int)idle + (128 << 10));
+    }
+#else
+    (void)asked;
+#endif
 }
 
 static bool is_too_costly(const attempt *go, const fourcolor_result *so_far)

@@ -21,4 +21,7 @@ typedef struct attempt {
 /* False if the graph proved too costly to run beside others, and must be tried again alone. */
 bool make_attempt(attempt *go, fourcolor_options *options);
 
+/* Once, before any thread starts. */
+void limit_idle_memory(const request *asked);
+
 #endif

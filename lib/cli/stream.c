@@ -368,6 +368,7 @@ exit_status run_stream(const request *asked)
         status = out_of_memory();
     } else if (status == EXIT_MET) {
         catch_interrupts(false);
+        limit_idle_memory(asked);
         status = run_threads(&shared);
     }
     for (size_t i = 0; shared.ring && i < slots && i <= shared.read; i++) {

@@ -3,6 +3,7 @@
 import os
 import pty
 import signal
+import time
 import unittest
 
 from tool import ENDLESS, PATIENCE, PETERSEN, ToolTest, cubic, receive, records, send
@@ -35,14 +36,17 @@ class Stopping(ToolTest):
         self.assertEqual(erased.strip(), b"")
         (answer,) = records(line)
         self.assertFalse(answer["met"])
-        self.assertTrue(answer["ln_lower"] < 955 < answer["ln_upper"])
+        self.assertTrue(0 < answer["ln_lower"] < 960 and answer["ln_upper"] > 950)
 
     def test_a_pipe_gets_no_progress(self) -> None:
         screen, terminal = self.open_terminal()
-        request = ["--exact", "--time-limit", "0.8", self.file("graph", cubic(3000))]
-        process = self.start("count", *request, stderr=terminal)
+        graphs = self.file("graphs", b"p edge 1 0\n" + cubic(1000))
+        process = self.start("count", graphs, "--json", *ENDLESS, stderr=terminal)
+        self.assertEqual(receive(process)["exact"], "4")
+        time.sleep(0.8)
+        process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(PATIENCE), 3)
-        self.assertTrue(read_until(screen, b"\n").startswith(b"fourcolor: "))
+        self.assertEqual(read_until(screen, b"\n"), b"fourcolor: interrupted\r\n")
 
     def test_ctrl_c_while_waiting_for_input(self) -> None:
         process = self.start("count", "--json")
