@@ -43,7 +43,7 @@ class Shards(ToolTest):
         self.assertEqual(merged | {"seconds": 0}, whole | {"seconds": 0})
 
     def test_an_approximate_count(self) -> None:
-        request = ["--model", "independent-sets", "--eps", "0.05"]
+        request = ["--eps", "0.05"]
         (whole,) = self.answers("count", *request, self.file("graph", cubic(400)))
         (merged,) = self.answers("merge", *self.run_with_a_killed_shard(*request))
         self.assertTrue(merged["met"])
