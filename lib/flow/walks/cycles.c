@@ -5,7 +5,7 @@
 #include "support/jobs.h"
 
 /* The reach is tightened before each stage, as the network thins. */
-enum { STAGES = 40, STAGE_SWEEPS = 2, JOB_NODES = 16, LEAST_SAMPLES = 16, MOST_SAMPLES = 512 };
+enum { STAGES = 40, STAGE_SWEEPS = 3, JOB_NODES = 16, LEAST_SAMPLES = 16, MOST_SAMPLES = 512 };
 
 /* The last node of a walk takes the discount whether or not its third edge is gone. */
 static fc_ends ends_at(const fc_meeting *meeting, uint32_t slot, uint32_t time, bool is_last)

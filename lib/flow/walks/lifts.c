@@ -4,11 +4,11 @@
 #include "flow/walks/reach.h"
 #include "support/jobs.h"
 
-enum { JOB_NODES = 64, MOST_ROUNDS = 6, RETRIES = 2 };
+enum { JOB_NODES = 64, MOST_ROUNDS = 6, RETRIES = 3 };
 
 /* A guess leaves this much room above what is known of a correlation. */
 static const double MARGIN = 1.25;
-static const double ROUGH_THRESHOLD = 0.03;
+static const double ROUGH_THRESHOLD = 0.05;
 static const double RETRY_RATIO = 0.4;
 
 typedef struct survey {
@@ -34,7 +34,7 @@ static float lift_for(const fc_network *network, uint32_t node, double correlati
 
 fourcolor_status fourcolor__lifts_guess(fc_run *run, fc_network *network, double correlation)
 {
-    network->gone_discount = network->discount;
+    network->past_edge[true] = network->discount;
     for (uint32_t node = 1; node <= network->count; node++) {
         fc_node *here = &network->nodes[node];
         here->lift = lift_for(network, node, correlation);
@@ -46,7 +46,7 @@ fourcolor_status fourcolor__lifts_guess(fc_run *run, fc_network *network, double
 
 fourcolor_status fourcolor__lifts_for_means(fc_run *run, fc_network *network)
 {
-    network->gone_discount = 1;
+    network->past_edge[true] = 1;
     for (uint32_t node = 1; node <= network->count; node++) {
         network->nodes[node].lift = (float)(network->discount * (1 + 2.0 * FC_FLOAT_ROUNDOFF));
         FC_TRY(fc_poll_at(run, node));
@@ -86,8 +86,9 @@ static void survey_node(const survey *work, fc_meeting *meeting, uint32_t node)
 {
     const fc_network *network = work->network;
     const double rounded_up = 1 + 4.0 * FC_FLOAT_ROUNDOFF;
-    meeting->threshold = work->is_rough ? ROUGH_THRESHOLD : work->threshold;
+    double threshold = work->is_rough ? ROUGH_THRESHOLD : work->threshold;
     for (unsigned tries = 0; tries <= RETRIES; tries++) {
+        fourcolor__meeting_aim(meeting, threshold);
         const double closed = closed_walks(work, meeting, node) * rounded_up;
         const double joined = network->discount * (network->colors - 1) * closed;
         work->correlation[node] = (float)((joined + through_sinks(network, node)) * rounded_up);
@@ -97,7 +98,7 @@ static void survey_node(const survey *work, fc_meeting *meeting, uint32_t node)
         if (work->is_rough || lift_holds(work, node)) {
             return;
         }
-        meeting->threshold *= RETRY_RATIO;
+        threshold *= RETRY_RATIO;
     }
 }
 
@@ -143,7 +144,7 @@ static fourcolor_status check_all(const survey *work, bool *all_hold)
 /* About the tail of a correlation in a large cubic graph without short cycles. */
 static double allowance_for(double threshold)
 {
-    return 11 * threshold + 0.01;
+    return 13 * threshold + 0.01;
 }
 
 static fourcolor_status certify(survey *work, bool *converges)
@@ -186,7 +187,8 @@ fourcolor_status fourcolor__lifts_certify(fc_run *run, fc_network *network, doub
     work.correlation = fourcolor__allocate(&run->memory, size, sizeof(float));
     fourcolor_status status =
         aside && work.correlation
-            ? fourcolor__meetings_open(run, network, false, threshold * RETRY_RATIO, &work.meetings)
+            ? fourcolor__meetings_open(run, network, false,
+                                       threshold * pow(RETRY_RATIO, RETRIES + 1), &work.meetings)
             : fc_memory_failure(&run->memory);
     fourcolor__release(&run->memory, aside);
     if (status == FOURCOLOR_OK) {
@@ -200,6 +202,6 @@ fourcolor_status fourcolor__lifts_certify(fc_run *run, fc_network *network, doub
 double fourcolor__lifts_work(const fc_network *network, double threshold)
 {
     const double plain_step = network->steps[FC_PLAIN_KIND].bound[0];
-    const double steps = 6 * pow(threshold, log(2) / log(plain_step));
+    const double steps = 3.5 * pow(threshold, log(2) / log(plain_step));
     return fourcolor__meeting_work(network, network->count * (steps + 100));
 }

@@ -1,36 +1,46 @@
 #include "flow/walks/meet.h"
 
 #include "support/jobs.h"
+#include "support/kernel.h"
 
 /* A search that fills its space stops there, with a longer tail. The largest takes milliseconds. */
 enum { LEAST_CAPACITY = 64, MOST_CAPACITY = 1 << 18, PLACES_PER_VISIT = 4 };
 
+/* The tail falls with the spread's threshold in proportion, and with the gathering's far slower. */
+static const double GATHER_RATIO = 5;
+
 /* What the spread has brought to a slot, to leave its node by it. */
 typedef struct fc_visit {
-    uint32_t slot, across;
+    uint32_t slot, place;
     double total;
     double left; /* the part of the total that has not gone on */
 } fc_visit;
 
-/* A walk that waits for its next step. In a spread, `where` is a visit; otherwise a slot. */
+/* A walk that waits to enter a node. In a spread its weight is what its visit has left by then. */
 typedef struct fc_walk {
-    uint32_t where;
+    uint32_t entry, visit;
     double weight;
 } fc_walk;
 
 static uint32_t capacity_for(const fc_network *network, double threshold)
 {
     uint32_t capacity = LEAST_CAPACITY;
-    while (capacity < MOST_CAPACITY && capacity * threshold < 4 && capacity / 16 < network->count) {
+    while (capacity < MOST_CAPACITY && capacity * threshold < 8 && capacity / 16 < network->count) {
         capacity *= 2;
     }
     return capacity;
 }
 
+void fourcolor__meeting_aim(fc_meeting *meeting, double threshold)
+{
+    meeting->threshold = threshold;
+    meeting->capacity = capacity_for(meeting->network, threshold);
+    meeting->shift = (uint32_t)__builtin_clz(meeting->capacity * PLACES_PER_VISIT) + 1;
+}
+
 static bool open_one(fc_memory *memory, fc_meeting *meeting)
 {
     const size_t capacity = meeting->capacity;
-    meeting->shift = (uint32_t)__builtin_clz(meeting->capacity * PLACES_PER_VISIT) + 1;
     meeting->places =
         fourcolor__allocate_zeroed(memory, capacity * PLACES_PER_VISIT, sizeof(uint32_t));
     meeting->visits = fourcolor__allocate(memory, capacity, sizeof(fc_visit));
@@ -50,8 +60,8 @@ fourcolor_status fourcolor__meetings_open(fc_run *run, const fc_network *network
     bool is_open = meetings->of_worker != NULL;
     while (is_open && meetings->workers < workers) {
         fc_meeting *meeting = &meetings->of_worker[meetings->workers++];
-        *meeting = (fc_meeting){
-            .network = network, .of_means = of_means, .threshold = threshold, .capacity = capacity};
+        *meeting = (fc_meeting){.network = network, .of_means = of_means};
+        fourcolor__meeting_aim(meeting, threshold);
         is_open = open_one(&run->memory, meeting);
     }
     return is_open ? FOURCOLOR_OK : fc_memory_failure(&run->memory);
@@ -68,107 +78,152 @@ void fourcolor__meetings_close(fc_run *run, fc_meetings *meetings)
     *meetings = (fc_meetings){0};
 }
 
-static inline double step_of(const fc_meeting *meeting, uint32_t node, unsigned avoided)
+FC_KERNEL_BODY double step_of(const fc_network *network, bool of_means, uint32_t node,
+                              unsigned avoided, uint32_t time)
 {
-    const fc_network *network = meeting->network;
-    return meeting->of_means ? network->steps[network->nodes[node].kind].mean[avoided]
-                             : fc_step_bound(network, node, avoided, meeting->time);
+    return of_means ? network->steps[network->nodes[node].kind].mean[avoided]
+                    : fc_step_bound(network, node, avoided, time);
 }
 
 /* Where the slot's visit is entered, or would be. Visits count from 1. */
-static inline uint32_t *place_of(const fc_meeting *meeting, uint32_t slot)
+FC_KERNEL_BODY uint32_t place_of(const fc_meeting *meeting, uint32_t slot)
 {
-    const uint32_t mask = UINT32_MAX >> meeting->shift;
     uint32_t at = (slot * UINT32_C(0x9e3779b1)) >> meeting->shift;
-    while (meeting->places[at] != 0 && meeting->visits[meeting->places[at]].slot != slot) {
-        at = (at + 1) & mask;
+    while (__builtin_expect(meeting->places[at] != 0, false) &&
+           meeting->visits[meeting->places[at]].slot != slot) {
+        at = (at + 1) & (UINT32_MAX >> meeting->shift);
     }
-    return &meeting->places[at];
+    return at;
 }
 
-static inline void bring(fc_meeting *meeting, uint32_t node, unsigned port, double weight)
+/* Which edges remain and which walks go on is unpredictable, so both are counted, not tested. */
+FC_KERNEL_BODY void bring(fc_meeting *meeting, const fc_node *nodes, uint32_t node, unsigned port,
+                          double weight)
 {
-    const fc_node *nodes = meeting->network->nodes;
     const uint32_t slot = fc_slot(node, port);
     const uint32_t across = nodes[node].across[port];
-    if (!fc_edge_remains(slot, across, meeting->time)) {
-        return;
-    }
-    uint32_t *place = place_of(meeting, slot);
-    if (*place == 0) {
-        *place = ++meeting->visit_count;
-        meeting->visits[*place] = (fc_visit){slot, across, weight, weight};
+    const uint32_t place = place_of(meeting, slot);
+    uint32_t index = meeting->places[place];
+    uint32_t goes_on;
+    if (__builtin_expect(index == 0, true)) {
+        const uint32_t remains = fc_edge_remains(slot, across, meeting->time);
+        index = meeting->visit_count + 1;
+        meeting->visits[index] = (fc_visit){slot, place, weight, weight};
+        meeting->places[place] = index & -remains;
+        meeting->visit_count += remains;
+        goes_on = remains & (fabs(weight) >= meeting->threshold);
     } else {
-        fc_visit *visit = &meeting->visits[*place];
+        fc_visit *visit = &meeting->visits[index];
         const bool is_waiting = fabs(visit->left) >= meeting->threshold;
         visit->total += weight;
         visit->left += weight;
-        weight = is_waiting ? 0 : visit->left;
+        goes_on = !is_waiting && fabs(visit->left) >= meeting->threshold;
     }
-    if (fabs(weight) >= meeting->threshold) {
-        meeting->walks[meeting->spread_steps++].where = *place;
-        __builtin_prefetch(&nodes[fc_node_of(across)]);
-    }
+    meeting->walks[meeting->spread_steps].entry = across;
+    meeting->walks[meeting->spread_steps].visit = index;
+    meeting->spread_steps += goes_on;
+    __builtin_prefetch(&nodes[fc_node_of(across & -goes_on)]);
 }
 
-void fourcolor__spread(fc_meeting *meeting, const fc_ends *far, uint32_t time)
+FC_KERNEL_BODY void spread(fc_meeting *meeting, bool of_means)
 {
-    /* A copy that nothing aliases stays in registers. */
+    /* Copies that nothing aliases stay in registers. */
     fc_meeting work = *meeting;
-    /* In reverse, so that each probe still finds the visits that it once passed. */
-    for (; work.visit_count > 0; work.visit_count--) {
-        *place_of(&work, work.visits[work.visit_count].slot) = 0;
-    }
-    work.far = *far;
-    work.time = time;
-    work.spread_steps = 0;
+    const fc_network network = *work.network;
     for (unsigned port = 0; port < 3; port++) {
-        bring(&work, far->node, port, far->weight[port]);
+        bring(&work, network.nodes, work.far.node, port, meeting->far.weight[port]);
     }
     const uint32_t full = work.capacity - 3;
     for (uint32_t next = 0;
          next < work.spread_steps && work.spread_steps < full && work.visit_count < full; next++) {
-        fc_visit *visit = &work.visits[work.walks[next].where];
-        const uint32_t node = fc_node_of(visit->across);
-        const unsigned one = fc_next_port(fc_port_of(visit->across));
-        const unsigned other = fc_previous_port(fc_port_of(visit->across));
-        const double weight = visit->left;
-        visit->left = 0;
-        bring(&work, node, one, weight * step_of(&work, node, other));
-        bring(&work, node, other, weight * step_of(&work, node, one));
+        const fc_walk *walk = &work.walks[next];
+        const uint32_t node = fc_node_of(walk->entry);
+        const unsigned one = fc_next_port(fc_port_of(walk->entry));
+        const unsigned other = fc_previous_port(fc_port_of(walk->entry));
+        const double weight = work.visits[walk->visit].left;
+        const double to_one = weight * step_of(&network, of_means, node, other, work.time);
+        const double to_other = weight * step_of(&network, of_means, node, one, work.time);
+        work.visits[walk->visit].left = 0;
+        bring(&work, network.nodes, node, one, to_one);
+        bring(&work, network.nodes, node, other, to_other);
     }
-    work.most_left = 0;
-    for (uint32_t i = 1; i <= work.visit_count; i++) {
-        work.most_left = fc_max(work.most_left, fabs(work.visits[i].left));
+    meeting->visit_count = work.visit_count;
+    meeting->spread_steps = work.spread_steps;
+}
+
+void fourcolor__spread(fc_meeting *meeting, const fc_ends *far, uint32_t time)
+{
+    uint32_t *places = meeting->places;
+    const fc_visit *visits = meeting->visits;
+    for (uint32_t i = meeting->visit_count; i > 0; i--) {
+        places[visits[i].place] = 0;
     }
-    *meeting = work;
+    meeting->far = *far;
+    meeting->time = time;
+    meeting->visit_count = meeting->spread_steps = 0;
+    if (meeting->of_means) {
+        spread(meeting, true);
+    } else {
+        spread(meeting, false);
+    }
+    double most_left = 0;
+    for (uint32_t i = meeting->visit_count; i > 0; i--) {
+        most_left = fc_max(fabs(visits[i].left), most_left);
+    }
+    meeting->most_left = most_left;
 }
 
 typedef struct gathering {
     uint32_t count;
-    double found;
+    double found, passed;
     double cut, cut_reach; /* over the walks that were cut: their weight, and that times reach */
 } gathering;
 
-static inline void leave(const fc_meeting *meeting, gathering *sums, uint32_t node, unsigned port,
-                         double weight)
+FC_KERNEL_BODY void leave(const fc_meeting *meeting, const fc_node *nodes, gathering *sums,
+                          uint32_t node, unsigned port, double weight)
 {
-    const fc_node *nodes = meeting->network->nodes;
     const uint32_t across = nodes[node].across[port];
-    if (!fc_edge_remains(fc_slot(node, port), across, meeting->time)) {
-        return;
+    const uint32_t remains = fc_edge_remains(fc_slot(node, port), across, meeting->time);
+    const uint32_t goes_on =
+        remains & (fabs(weight) >= meeting->threshold) & (sums->count < meeting->capacity - 1);
+    meeting->walks[sums->count].entry = across;
+    meeting->walks[sums->count].weight = weight;
+    sums->count += goes_on;
+    __builtin_prefetch(&nodes[fc_node_of(across & -goes_on)]);
+    const double cut = weight * (int32_t)(remains - goes_on);
+    const uint32_t visit = meeting->places[place_of(meeting, across)];
+    if (__builtin_expect(visit != 0, false)) {
+        sums->found += cut * meeting->visits[visit].total;
     }
-    if (fabs(weight) >= meeting->threshold && sums->count < meeting->capacity) {
-        meeting->walks[sums->count++] = (fc_walk){across, weight};
-        __builtin_prefetch(&nodes[fc_node_of(across)]);
-        return;
+    sums->cut += fabs(cut);
+    sums->cut_reach += fabs(cut) * nodes[node].reach[port];
+}
+
+FC_KERNEL_BODY gathering gather(const fc_meeting *meeting, const fc_ends *near, bool of_means)
+{
+    fc_meeting work = *meeting;
+    work.threshold *= GATHER_RATIO;
+    const fc_network network = *work.network;
+    gathering sums = {0};
+    for (unsigned port = 0; port < 3; port++) {
+        leave(&work, network.nodes, &sums, near->node, port, near->weight[port]);
     }
-    const uint32_t visit = *place_of(meeting, across);
-    if (visit != 0) {
-        sums->found += weight * meeting->visits[visit].total;
+    for (uint32_t next = 0; next < sums.count; next++) {
+        const uint32_t entry = work.walks[next].entry;
+        const double weight = work.walks[next].weight;
+        const uint32_t node = fc_node_of(entry);
+        const unsigned one = fc_next_port(fc_port_of(entry));
+        const unsigned other = fc_previous_port(fc_port_of(entry));
+        if (node == work.far.node) {
+            sums.found += weight * meeting->far.weight[fc_port_of(entry)];
+        }
+        sums.passed += fabs(weight);
+        const double to_one = weight * step_of(&network, of_means, node, other, work.time);
+        const double to_other = weight * step_of(&network, of_means, node, one, work.time);
+        leave(&work, network.nodes, &sums, node, one, to_one);
+        leave(&work, network.nodes, &sums, node, other, to_other);
     }
-    sums->cut += fabs(weight);
-    sums->cut_reach += fabs(weight) * nodes[node].reach[port];
+    return sums;
 }
 
 static double weight_of(const fc_ends *ends)
@@ -187,29 +242,13 @@ static double rounding_allowance(const fc_meeting *meeting, const fc_ends *near,
 
 fc_met fourcolor__gather(fc_meeting *meeting, const fc_ends *near)
 {
-    const fc_meeting work = *meeting;
-    gathering sums = {0};
-    for (unsigned port = 0; port < 3; port++) {
-        leave(&work, &sums, near->node, port, near->weight[port]);
-    }
-    double passed = 0;
-    for (uint32_t next = 0; next < sums.count; next++) {
-        const fc_walk walk = work.walks[next];
-        const uint32_t node = fc_node_of(walk.where);
-        const unsigned one = fc_next_port(fc_port_of(walk.where));
-        const unsigned other = fc_previous_port(fc_port_of(walk.where));
-        if (node == work.far.node) {
-            sums.found += walk.weight * work.far.weight[fc_port_of(walk.where)];
-        }
-        passed += fabs(walk.weight);
-        leave(&work, &sums, node, one, walk.weight * step_of(&work, node, other));
-        leave(&work, &sums, node, other, walk.weight * step_of(&work, node, one));
-    }
-    const double steps = (double)sums.count + work.spread_steps;
-    const double lost = fc_max(weight_of(near) - sums.cut, passed / 32 + FC_ROUNDOFF);
+    const gathering sums =
+        meeting->of_means ? gather(meeting, near, true) : gather(meeting, near, false);
+    const double steps = (double)sums.count + meeting->spread_steps;
+    const double lost = fc_max(weight_of(near) - sums.cut, sums.passed / 32 + FC_ROUNDOFF);
     return (fc_met){sums.found,
-                    work.most_left * sums.cut_reach + rounding_allowance(&work, near, steps), steps,
-                    work.most_left * sums.cut * fc_max(passed / lost - 1, 0.5)};
+                    meeting->most_left * sums.cut_reach + rounding_allowance(meeting, near, steps),
+                    steps, meeting->most_left * sums.cut * fc_max(sums.passed / lost - 1, 0.5)};
 }
 
 double fourcolor__meeting_work(const fc_network *network, double steps)

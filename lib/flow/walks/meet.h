@@ -1,6 +1,6 @@
 /*
  * The sum over walks between two nodes, from a search around each (docs/flow-walks.md). Walks are
- * spread from one end and then gathered from the other, both while they weigh at least a threshold.
+ * spread from one end and then gathered from the other, as long as they weigh enough.
  */
 #ifndef FC_FLOW_MEET_H
 #define FC_FLOW_MEET_H
@@ -45,6 +45,9 @@ fourcolor_status fourcolor__meetings_open(fc_run *run, const fc_network *network
 
 /* Accepts meetings that failed to open. */
 void fourcolor__meetings_close(fc_run *run, fc_meetings *meetings);
+
+/* For the next spread. The threshold is no lower than the one that the meeting was opened with. */
+void fourcolor__meeting_aim(fc_meeting *meeting, double threshold);
 
 void fourcolor__spread(fc_meeting *meeting, const fc_ends *far, uint32_t time);
 

@@ -161,6 +161,7 @@ fourcolor_status fourcolor__network_build(fc_run *run, const fc_problem *problem
     *network = (fc_network){.colors = colors,
                             .count = problem->vertex_count,
                             .kind_count = 1,
+                            .past_edge = {1, 1},
                             .discount = fc_ratio(colors - 1, colors).hi};
     FC_TRY(copy_problem(run, problem, network));
     if (!(run->switches & FC_NO_REDUCTIONS)) {

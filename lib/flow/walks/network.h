@@ -31,7 +31,7 @@ typedef struct fc_network {
     bool has_sinks;
     float (*to_sinks)[3]; /* by node and port: bounds the sum of walks that end at a sink */
     double discount;      /* (colors - 1) / colors, rounded up */
-    double gone_discount; /* on a step past an edge that is gone */
+    double past_edge[2];  /* scales a step, by whether the edge that it passes is gone */
     double mean_error;    /* the largest of any kind */
     double most_reach;
     fc_interval ln_base; /* ln Z, but for the terms of the edges that are left */
@@ -54,12 +54,12 @@ static inline unsigned fc_port_of(uint32_t slot)
 
 static inline unsigned fc_next_port(unsigned port)
 {
-    return port == 2 ? 0 : port + 1;
+    return (9U >> 2 * port) % 4; /* 1, 2, 0, without a branch */
 }
 
 static inline unsigned fc_previous_port(unsigned port)
 {
-    return port == 0 ? 2 : port - 1;
+    return 3 - port - fc_next_port(port);
 }
 
 static inline bool fc_edge_remains(uint32_t slot, uint32_t across, uint32_t time)
@@ -75,8 +75,7 @@ static inline double fc_step_bound(const fc_network *network, uint32_t node, uns
     const uint32_t across = here->across[port];
     const bool is_gone =
         (across > FC_BEFORE_ALL) & !fc_edge_remains(fc_slot(node, port), across, time);
-    const double scale[2] = {1, network->gone_discount};
-    return network->steps[here->kind].bound[port] * here->lift * scale[is_gone];
+    return network->steps[here->kind].bound[port] * here->lift * network->past_edge[is_gone];
 }
 
 /* NULL if the task is a count of colourings that a network can hold. */
