@@ -35,7 +35,6 @@ void fourcolor__meeting_aim(fc_meeting *meeting, double threshold)
 {
     meeting->threshold = threshold;
     meeting->capacity = capacity_for(meeting->network, threshold);
-    meeting->shift = (uint32_t)__builtin_clz(meeting->capacity * PLACES_PER_VISIT) + 1;
 }
 
 static bool open_one(fc_memory *memory, fc_meeting *meeting)
@@ -125,17 +124,44 @@ FC_KERNEL_BODY void bring(fc_meeting *meeting, const fc_node *nodes, uint32_t no
     __builtin_prefetch(&nodes[fc_node_of(across & -goes_on)]);
 }
 
-FC_KERNEL_BODY void spread(fc_meeting *meeting, bool of_means)
+static void empty_places(const fc_meeting *meeting)
+{
+    uint32_t *places = meeting->places;
+    const fc_visit *visits = meeting->visits;
+    for (uint32_t i = meeting->visit_count; i > 0; i--) {
+        places[visits[i].place] = 0;
+    }
+}
+
+/* The table in use stays as small as it can, so that it stays in the cache. */
+static void make_room(fc_meeting *meeting, uint32_t visits)
+{
+    meeting->room = LEAST_CAPACITY;
+    while (meeting->room < meeting->capacity && meeting->room < visits) {
+        meeting->room *= 2;
+    }
+    meeting->shift = (uint32_t)__builtin_clz(meeting->room * PLACES_PER_VISIT) + 1;
+}
+
+static void grow(fc_meeting *meeting)
+{
+    empty_places(meeting);
+    make_room(meeting, 4 * meeting->room);
+    for (uint32_t i = 1; i <= meeting->visit_count; i++) {
+        meeting->visits[i].place = place_of(meeting, meeting->visits[i].slot);
+        meeting->places[meeting->visits[i].place] = i;
+    }
+}
+
+/* Goes on from the walk `next` until none waits or the room is used, and returns the next walk. */
+FC_KERNEL_BODY uint32_t spread(fc_meeting *meeting, uint32_t next, bool of_means)
 {
     /* Copies that nothing aliases stay in registers. */
     fc_meeting work = *meeting;
     const fc_network network = *work.network;
-    for (unsigned port = 0; port < 3; port++) {
-        bring(&work, network.nodes, work.far.node, port, meeting->far.weight[port]);
-    }
-    const uint32_t full = work.capacity - 3;
-    for (uint32_t next = 0;
-         next < work.spread_steps && work.spread_steps < full && work.visit_count < full; next++) {
+    for (; next < work.spread_steps && work.spread_steps < work.capacity - 3 &&
+           work.visit_count < work.room - 3;
+         next++) {
         const fc_walk *walk = &work.walks[next];
         const uint32_t node = fc_node_of(walk->entry);
         const unsigned one = fc_next_port(fc_port_of(walk->entry));
@@ -149,23 +175,26 @@ FC_KERNEL_BODY void spread(fc_meeting *meeting, bool of_means)
     }
     meeting->visit_count = work.visit_count;
     meeting->spread_steps = work.spread_steps;
+    return next;
 }
 
 void fourcolor__spread(fc_meeting *meeting, const fc_ends *far, uint32_t time)
 {
-    uint32_t *places = meeting->places;
-    const fc_visit *visits = meeting->visits;
-    for (uint32_t i = meeting->visit_count; i > 0; i--) {
-        places[visits[i].place] = 0;
-    }
+    empty_places(meeting);
+    make_room(meeting, 2 * meeting->visit_count);
     meeting->far = *far;
     meeting->time = time;
     meeting->visit_count = meeting->spread_steps = 0;
-    if (meeting->of_means) {
-        spread(meeting, true);
-    } else {
-        spread(meeting, false);
+    for (unsigned port = 0; port < 3; port++) {
+        bring(meeting, meeting->network->nodes, far->node, port, far->weight[port]);
     }
+    for (uint32_t next = 0;; grow(meeting)) {
+        next = meeting->of_means ? spread(meeting, next, true) : spread(meeting, next, false);
+        if (next == meeting->spread_steps || meeting->room == meeting->capacity) {
+            break;
+        }
+    }
+    const fc_visit *visits = meeting->visits;
     double most_left = 0;
     for (uint32_t i = meeting->visit_count; i > 0; i--) {
         most_left = fc_max(fabs(visits[i].left), most_left);

@@ -18,8 +18,9 @@ typedef struct fc_meeting {
     _Alignas(64) const fc_network *network;
     bool of_means; /* whether walks take the signed mean steps, or their bounds */
     double threshold;
-    uint32_t capacity, shift;
-    uint32_t *places; /* a hash table of indices into `visits` */
+    uint32_t capacity;
+    uint32_t room, shift; /* the visits that the part of `places` in use can hold, and its hash */
+    uint32_t *places;     /* a hash table of indices into `visits` */
     struct fc_visit *visits;
     struct fc_walk *walks;
     fc_ends far;
