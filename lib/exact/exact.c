@@ -8,6 +8,8 @@ static const double LEAST_WORK_OF_EDGE = 3e-7;
 /* An integer that takes longer than this, and far longer than an interval, may be left out. */
 static const double PATIENCE = 10;
 static const double FAR_LONGER = 10;
+/* So may one that could have this many bits, without a look at its cost. */
+static const double VAST_BITS = 1e6;
 /* A table of reals spans this many bits at most. */
 static const double BITS_OF_REALS = 400;
 
@@ -69,7 +71,9 @@ static fourcolor_status choose(exact *e, const fc_goal *goal)
 {
     const fc_rules *rules = e->task->problem->rules;
     const double rival_work = goal->rival_work;
-    if (!rules->whole_activities || e->task->target_count > 0) {
+    const bool interval_will_do = goal->width > 1e-13 * e->network.factor_count * e->task->shards;
+    const double bits = e->network.variable_count * (e->network.log_states + e->network.log_activity);
+    if (!rules->whole_activities || e->task->target_count > 0 || (interval_will_do && bits > VAST_BITS)) {
         e->chosen = &e->real;
         return search_with(e, &e->real, likely_reals(rules), rival_work);
     }
@@ -78,8 +82,7 @@ static fourcolor_status choose(exact *e, const fc_goal *goal)
     const fc_program *whole = &e->whole.best;
     const double work = whole->forecast.work;
     const bool is_long = isinf(work) ? isfinite(e->whole.least_bytes) : whole->exponent > 1000;
-    if (is_long && work > fc_min(rival_work, PATIENCE) &&
-        goal->width > 1e-13 * e->network.factor_count * e->task->shards) {
+    if (interval_will_do && is_long && work > fc_min(rival_work, PATIENCE)) {
         FC_TRY(search_with(e, &e->real, likely_reals(rules), rival_work));
         e->chosen = FAR_LONGER * e->real.best.forecast.work < work ? &e->real : &e->whole;
     }

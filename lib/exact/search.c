@@ -7,8 +7,6 @@
 enum { PROBE, BY_DEGREE, BY_SWEEP, BALANCED, NARROWER, ANNEALING, FINISHED };
 enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2, LONG_NUMBER_BITS = 4096 };
 
-/* To build and compile a tree. */
-static const double WORK_OF_FACTOR = 1.5e-7;
 /* The share of the work in prospect that may go to making it less. */
 static const double SEARCH_SHARE = 0.3;
 static const double MOST_SEARCH = 120;
@@ -30,6 +28,13 @@ static bool may_slice(const fc_search *search)
     return !(search->network->run->switches & FC_NO_SLICING);
 }
 
+/* To build and compile one, which is slower once it outgrows the caches. */
+static double work_of_tree(const fc_search *search)
+{
+    const double factors = search->network->factor_count;
+    return factors * (1.5e-7 + 5e-7 * factors / (factors + 2e5));
+}
+
 static double charge(const fc_program *program)
 {
     const fc_forecast *forecast = &program->forecast;
@@ -42,7 +47,7 @@ static fourcolor_status consider(fc_search *search, fc_tree *tree)
 {
     fc_program program;
     const fourcolor_status status = fourcolor__compile(tree, &search->purpose, &program);
-    search->spent += WORK_OF_FACTOR * search->network->factor_count;
+    search->spent += work_of_tree(search);
     search->misses++;
     if (status == FOURCOLOR_OK && charge(&program) < charge(&search->best)) {
         const double bytes = fourcolor__bytes_to_run(&program);
@@ -99,7 +104,9 @@ static fourcolor_status find_order(fc_search *search, fc_tree *tree, fc_order *o
     if (search->stage == PROBE) {
         const uint32_t part = network->variable_count / PROBED_SHARE;
         FC_TRY(fourcolor__list_outward(network, 0, part, order->variables));
-        return fourcolor__order_by_degree(tree, order, part);
+        FC_TRY(fourcolor__order_by_degree(tree, order, part));
+        order->found &= tree->slicing.count <= FC_MAX_WIDTH;
+        return FOURCOLOR_OK;
     }
     if (network->class_count == 1 && may_slice(search)) {
         FC_TRY(fix_an_edge(tree));
@@ -196,7 +203,7 @@ static bool may_pay(const fc_search *search, double rival_work)
     const double own = search->best.forecast.work / search->purpose.shards;
     const double prospect = fc_min(own, rival_work);
     if (search->stage < ANNEALING) {
-        const double next = 4 * WORK_OF_FACTOR * search->network->factor_count;
+        const double next = 4 * work_of_tree(search);
         return search->stage <= BY_DEGREE || search->spent + next < SEARCH_SHARE * prospect;
     }
     if (search->stage == FINISHED || search->network->variable_count > FC_MOST_ANNEALED ||
