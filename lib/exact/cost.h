@@ -6,7 +6,9 @@
 #include "exact/table.h"
 
 #define FC_WORK_OF_NODE 8e-8
-#define FC_WORK_OF_WORD 1.8e-9
+#define FC_WORK_OF_CACHED_WORD 1.5e-9
+#define FC_WORK_OF_FAR_WORD 2.8e-9
+#define FC_CACHED_WORDS 2e6
 #define FC_WORK_OF_PACKED_DIGIT 2e-9
 #define FC_WORK_OF_DIGIT_PRODUCT 4.7e-11
 #define FC_WORK_OF_SCALED_PRODUCT 4e-9
@@ -38,8 +40,11 @@ typedef struct fc_table_cost {
 
 static inline fc_table_cost fc_cost_of_table(double entries, double digits)
 {
-    return (fc_table_cost){entries, digits,
-                           FC_WORK_OF_WORD * entries * fc_max(0.5 * digits + 0.3, 1)};
+    const double words = entries * fc_max(0.5 * digits + 0.3, 1);
+    const double far = fc_min(words * (1 / FC_CACHED_WORDS), 1);
+    const double each =
+        FC_WORK_OF_CACHED_WORD + far * (FC_WORK_OF_FAR_WORD - FC_WORK_OF_CACHED_WORD);
+    return (fc_table_cost){entries, digits, each * words};
 }
 
 /* The smaller operand is packed as a whole. */

@@ -72,8 +72,10 @@ static fourcolor_status choose(exact *e, const fc_goal *goal)
     const fc_rules *rules = e->task->problem->rules;
     const double rival_work = goal->rival_work;
     const bool interval_will_do = goal->width > 1e-13 * e->network.factor_count * e->task->shards;
-    const double bits = e->network.variable_count * (e->network.log_states + e->network.log_activity);
-    if (!rules->whole_activities || e->task->target_count > 0 || (interval_will_do && bits > VAST_BITS)) {
+    const double bits =
+        e->network.variable_count * (e->network.log_states + e->network.log_activity);
+    if (!rules->whole_activities || e->task->target_count > 0 ||
+        (interval_will_do && bits > VAST_BITS)) {
         e->chosen = &e->real;
         return search_with(e, &e->real, likely_reals(rules), rival_work);
     }

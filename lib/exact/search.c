@@ -8,7 +8,7 @@ enum { PROBE, BY_DEGREE, BY_SWEEP, BALANCED, NARROWER, ANNEALING, FINISHED };
 enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2, LONG_NUMBER_BITS = 4096 };
 
 /* The share of the work in prospect that may go to making it less. */
-static const double SEARCH_SHARE = 0.3;
+static const double SEARCH_SHARE = 0.22;
 static const double MOST_SEARCH = 120;
 /* A day, past which the driver stops with the forecast, and the search for a run so long. */
 static const double HOPELESS_WORK = 86400;

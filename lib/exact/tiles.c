@@ -188,22 +188,34 @@ FC_KERNEL_BODY void store(job *j, const tile *t, size_t width, size_t word)
     }
 }
 
-/* Adds all products of digits that fall in one place: one stream, as columns start at the top. */
-FC_KERNEL_BODY size_t add_place(const job *j, size_t place, tile *total, size_t width, adder *add)
+FC_KERNEL_BODY void sum_run(tile *sum, const lanes *rows, const fc_word *columns, size_t terms,
+                            size_t width, adder *add)
+{
+    sum_products(sum, BIAS, rows, columns, terms, width, add);
+    UNROLLED for (size_t i = 0; i < 2 * width; i++)
+    {
+        sum->at[i] ^= BIAS_BITS;
+    }
+}
+
+/* Sums all products of digits that fall in one place: one stream, as columns start at the top. */
+FC_KERNEL_BODY size_t sum_place(const job *j, size_t place, tile *total, size_t width, adder *add)
 {
     const fc_matrices *m = j->m;
     const size_t column_digits = m->cut[FC_RIGHT].digits;
     const size_t first = place < column_digits ? 0 : place - column_digits + 1;
     const size_t end = place < m->cut[FC_LEFT].digits ? place + 1 : m->cut[FC_LEFT].digits;
-    const size_t terms = first < end ? (end - first) * m->terms : 0;
-    for (size_t done = 0; done < terms; done += m->run) {
+    const size_t terms = (end - first) * m->terms;
+    const lanes *rows = j->rows + 2 * first * m->terms;
+    const fc_word *columns = j->columns + (column_digits - 1 + first - place) * m->terms * width;
+    sum_run(total, rows, columns, terms < m->run ? terms : m->run, width, add);
+    for (size_t done = m->run; done < terms; done += m->run) {
         tile sum;
-        sum_products(&sum, BIAS, j->rows + 2 * (first * m->terms + done),
-                     j->columns + ((column_digits - 1 + first - place) * m->terms + done) * width,
-                     terms - done < m->run ? terms - done : m->run, width, add);
+        sum_run(&sum, rows + 2 * done, columns + done * width,
+                terms - done < m->run ? terms - done : m->run, width, add);
         UNROLLED for (size_t i = 0; i < 2 * width; i++)
         {
-            total->at[i] += sum.at[i] ^ BIAS_BITS;
+            total->at[i] += sum.at[i];
         }
     }
     return terms;
@@ -225,11 +237,12 @@ FC_KERNEL_BODY void short_tile(job *j, size_t width, adder *add)
     const fc_matrices *m = j->m;
     tile total = {0};
     for (size_t place = m->cut[FC_LEFT].digits + m->cut[FC_RIGHT].digits - 1; place-- > 0;) {
+        tile sum;
+        sum_place(j, place, &sum, width, add);
         UNROLLED for (size_t i = 0; i < 2 * width; i++)
         {
-            total.at[i] <<= m->place_bits;
+            total.at[i] = (total.at[i] << m->place_bits) + sum.at[i];
         }
-        add_place(j, place, &total, width, add);
     }
     store(j, &total, width, 0);
 }
@@ -246,8 +259,8 @@ FC_KERNEL_BODY fourcolor_status long_tile(job *j, size_t width, adder *add)
     tile high = {0};
     for (size_t word = 0, place = 0, shift = 0; word < m->step->result->words; word++) {
         for (; shift < FC_WORD_BITS && place < places; shift += m->place_bits, place++) {
-            tile total = {0};
-            FC_TRY(spend(j, add_place(j, place, &total, width, add)));
+            tile total;
+            FC_TRY(spend(j, sum_place(j, place, &total, width, add)));
             UNROLLED for (size_t i = 0; i < 2 * width; i++)
             {
                 low.at[i] += total.at[i] << shift & FC_WORD_MASK;
