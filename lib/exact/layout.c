@@ -2,7 +2,13 @@
 #include "exact/evaluate.h"
 #include "exact/tiles.h"
 
-enum { SLICE_SAMPLE = 256, PANEL_OF_BLOCK = 1 << 19, DEEPEST_STACK = 34, DIGITS_OF_WORD = 3 };
+enum {
+    SLICE_SAMPLE = 256,
+    PANEL_OF_BLOCK = 1 << 19,
+    USUAL_ROWS = 128,
+    DEEPEST_STACK = 34,
+    DIGITS_OF_WORD = 3
+};
 
 /* Offsets are 32 bits wide. */
 static const double MOST_ENTRIES = 0x1p31;
@@ -28,6 +34,7 @@ typedef struct layout {
     unsigned depth;
     double top[2], stack, kept, shared, panel;
     double work, largest;
+    double fullest_work; /* of the tables of a slice that takes no state away */
 } layout;
 
 static fourcolor_status find_extents(layout *l)
@@ -92,8 +99,9 @@ static void provide_for_packing(layout *l, const size *a, const size *b, double 
     const double smaller = fc_min(a->entries, b->entries);
     l->shared = fc_max(l->shared, smaller * words + smaller / terms + 2 * terms + 2);
     if (larger >= 2 * terms) {
-        const double block = fc_min(fc_max(PANEL_OF_BLOCK, FC_TILE_ROWS * terms * words),
-                                    (larger + FC_TILE_ROWS * terms) * words);
+        const double rows = fc_min(larger / terms + FC_TILE_ROWS, USUAL_ROWS);
+        const double block =
+            fc_max(fc_min(rows * terms * words, PANEL_OF_BLOCK), FC_TILE_ROWS * terms * words);
         l->panel = fc_max(l->panel, block);
     }
 }
@@ -170,6 +178,7 @@ static void place(layout *l, fc_node *node)
     }
     l->largest = fc_max(l->largest, fc_max(own.entries, own.words));
     l->work += (node->observed ? 2.5 : 1) * (FC_WORK_OF_NODE + own.cost.work);
+    l->fullest_work += fc_cost_of_table(own.entries, own.cost.digits).work;
     l->waiting[l->depth++] = own;
 }
 
@@ -203,10 +212,12 @@ static void conclude(const layout *l)
     const double work_of_level = 4e-8 + 1e-8 * network->factor_count / network->variable_count;
     const double work_of_slice = l->work + 5e-9 * network->factor_count + 2e-8 * levels + 2e-7 +
                                  fourcolor__natural_work(0.3 * l->waiting[0].bits);
-    program->forecast = (fc_forecast){
-        slices,
-        l->largest > MOST_ENTRIES ? INFINITY : slices * work_of_slice + walked * work_of_level,
-        fourcolor__evaluator_bytes(program), l->largest};
+    program->forecast =
+        (fc_forecast){slices,
+                      l->largest > MOST_ENTRIES ? INFINITY
+                                                : fc_max(slices * work_of_slice, l->fullest_work) +
+                                                      walked * work_of_level,
+                      fourcolor__evaluator_bytes(program), l->largest};
 }
 
 fourcolor_status fourcolor__lay_out(fc_program *program)

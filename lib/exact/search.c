@@ -10,9 +10,9 @@ enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2, LONG_NUMBER_BI
 /* The share of the work in prospect that may go to making it less. */
 static const double SEARCH_SHARE = 0.22;
 static const double MOST_SEARCH = 120;
-/* A day, past which the driver stops with the forecast, and the search for a run so long. */
-static const double HOPELESS_WORK = 86400;
-static const double MOST_IF_DOUBTFUL = 1.5;
+/* The driver does not start a run of over a day, and its forecast should come soon. */
+static const double LONGEST_RUN = 86400;
+static const double MOST_SEARCH_IN_DOUBT = 1;
 
 void fourcolor__start_search(fc_search *search, const fc_network *network,
                              const fc_purpose *purpose)
@@ -198,25 +198,38 @@ static fourcolor_status anneal_once(fc_search *search)
     return status;
 }
 
-static bool may_pay(const fc_search *search, double rival_work)
+/* A time limit shortens it, except for shards, which must agree whatever their limits. */
+static double longest_run(const fc_search *search)
 {
-    const double own = search->best.forecast.work / search->purpose.shards;
-    const double prospect = fc_min(own, rival_work);
-    if (search->stage < ANNEALING) {
-        const double next = 4 * work_of_tree(search);
-        return search->stage <= BY_DEGREE || search->spent + next < SEARCH_SHARE * prospect;
-    }
-    if (search->stage == FINISHED || search->network->variable_count > FC_MOST_ANNEALED ||
-        !search->best.tree.network) {
+    const fc_run *run = search->network->run;
+    const double limit = (run->deadline - run->started) * run->threads;
+    return search->purpose.shards > 1 || isinf(limit) ? LONGEST_RUN : limit;
+}
+
+static bool annealing_may_pay(const fc_search *search, double own, double rival_work)
+{
+    if (search->network->variable_count > FC_MOST_ANNEALED || !search->best.tree.network) {
         return false;
     }
     /* The first rounds gain orders of magnitude, and later ones little. */
-    const double likely_gain = fc_max(1e14 / pow(8, search->rounds), 8);
-    const bool is_hopeless = own > likely_gain * fc_min(rival_work, HOPELESS_WORK);
-    const double share = prospect < 1 ? SEARCH_SHARE : SEARCH_SHARE / (1 + log10(prospect));
-    const double most = is_hopeless ? 0 : own > HOPELESS_WORK ? MOST_IF_DOUBTFUL : MOST_SEARCH;
-    return search->spent + fourcolor__round_work(search->network, search->rounds) <
-           fc_min(share * prospect, most);
+    const double hope = own / fc_max(1e14 / pow(8, search->rounds), 8);
+    const double longest = longest_run(search);
+    const double prospect = fc_min(fc_min(own, rival_work), longest);
+    const double share = SEARCH_SHARE / (1 + log10(fc_max(prospect, 1)));
+    const double most = own > longest ? MOST_SEARCH_IN_DOUBT : MOST_SEARCH;
+    return hope < prospect &&
+           search->spent + fourcolor__round_work(search->network, search->rounds) <
+               fc_min(share * prospect, most);
+}
+
+static bool may_pay(const fc_search *search, double rival_work)
+{
+    const double own = search->best.forecast.work / search->purpose.shards;
+    if (search->stage >= ANNEALING) {
+        return search->stage == ANNEALING && annealing_may_pay(search, own, rival_work);
+    }
+    return search->stage <= BY_DEGREE ||
+           search->spent + 3 * work_of_tree(search) < SEARCH_SHARE * fc_min(own, rival_work);
 }
 
 fourcolor_status fourcolor__search(fc_search *search, double rival_work)
