@@ -59,7 +59,7 @@ static fourcolor_status conclude(fc_session *session, double most_work)
 static double width_to_ask(const fc_settings *settings, double ln)
 {
     const double rounding = 64 * FC_ROUNDOFF * (1 + fabs(ln));
-    const double width = 0.999 * fourcolor__width_for_ln(settings->tolerance, ln) - rounding;
+    const double width = 0.99 * fourcolor__width_for_ln(settings->tolerance, ln) - rounding;
     if (wants_integer(settings) || (width <= 0 && settings->method == FOURCOLOR_AUTO)) {
         return 0;
     }

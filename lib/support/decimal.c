@@ -91,8 +91,8 @@ void fourcolor__describe(fc_interval ln, double eps, char *text, size_t size)
         const double doubt = fc_max(mantissa * fc_width(ln) / 2, FC_ROUNDOFF);
         const double decimals = fc_min(fc_max(-floor(log10(doubt)), 0), MOST_DECIMALS);
         centred shown = centre_with(ln, decimals);
-        if (shown.relative_error > eps && decimals < MOST_DECIMALS) {
-            shown = centre_with(ln, decimals + 1);
+        for (int more = 1; more <= 2 && shown.relative_error > eps; more++) {
+            shown = centre_with(ln, fc_min(decimals + more, MOST_DECIMALS));
         }
         (void)snprintf(text, size, "%s +- %s%%", shown.centre.text, shown.percent.text);
     }
