@@ -4,7 +4,9 @@
 
 static const double MOST_BYTES = 0x1p28;
 /* A hub would make a tail slow to build, and a larger tail loses what it saves to the caches. */
-enum { MOST_DEGREE = 256, MOST_SIZE = 40 };
+enum { MOST_DEGREE = 256, MOST_SIZE = 70 };
+/* Every deleted vertex spoils the tails around it, which small graphs feel most. */
+enum { SMALL_GRAPH = 4096, MOST_SIZE_IF_SMALL = 40 };
 
 /* The vertices of a tail, in a regular graph of the mean degree. */
 static double tail_size(double branching, int32_t height)
@@ -35,7 +37,9 @@ int32_t fourcolor__tail_height(const fc_run *run, const fc_problem *graph, int32
         graph->max_degree > MOST_DEGREE || (uint32_t)depth + 1 >= graph->vertex_count) {
         return 0;
     }
-    const double most_size = fc_min(graph->vertex_count / 4.0, MOST_SIZE);
+    const double most_size = graph->vertex_count > SMALL_GRAPH
+                                 ? MOST_SIZE
+                                 : fc_min(graph->vertex_count / 4.0, MOST_SIZE_IF_SMALL);
     const int32_t margin = graph->vertex_count > FC_CACHED_VERTICES ? 10 : 5;
     int32_t height = 0;
     for (; height < FC_TALLEST_TAIL; height++) {

@@ -1,9 +1,9 @@
 /* The statements of Bandyopadhyay and Gamarnik, and known counts, on certified intervals. */
 #include "solve.h"
 
+#include "support/reference.h"
+
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static small_case random_hard_core(uint64_t *seed, unsigned vertices)
 {
@@ -145,76 +145,36 @@ static void honeycomb_has_baxters_constant(void **state)
     assert_true(distance_from(1.5464407087875614, "honeycomb 24 24", 0, 2e-5) < 2e-5);
 }
 
-/* NULL if the graph comes from a generator that the tests do not have. */
-static fourcolor_instance *reference_graph(const char *name, unsigned long number)
-{
-    static const char *const FAMILIES[][2] = {{"generate.py gp ", "petersen"},
-                                              {"generate.py hc ", "honeycomb"},
-                                              {"generate.py sq ", "square"},
-                                              {"generate.py sqoct ", "square-octagon"},
-                                              {"generate.py leap ", "fullerene"}};
-    char text[256];
-    for (size_t i = 0; i < sizeof FAMILIES / sizeof *FAMILIES; i++) {
-        const size_t length = strlen(FAMILIES[i][0]);
-        if (strncmp(name, FAMILIES[i][0], length) == 0) {
-            assert_true(snprintf(text, sizeof text, "%s %s", FAMILIES[i][1], name + length) > 0);
-            return generate_instance(text);
-        }
-    }
-    assert_true(snprintf(text, sizeof text, "reference/%s", name) > 0);
-    FILE *file = open_shared(text);
-    if (!file) {
-        return NULL;
-    }
-    fourcolor_instance *instance = fourcolor_instance_new(NULL);
-    fourcolor_reader *reader = fourcolor_reader_new(NULL);
-    assert_int_equal(fourcolor_reader_open_file(reader, file, name), FOURCOLOR_OK);
-    for (; number > 0; number--) {
-        assert_int_equal(fourcolor_reader_next(reader, instance), FOURCOLOR_OK);
-    }
-    fourcolor_reader_free(reader);
-    assert_int_equal(fclose(file), 0);
-    return instance;
-}
-
-static bool check_reference_row(char *line)
-{
-    char *rest = NULL;
-    const char *name = strtok_r(line, "\t", &rest);
-    const unsigned long number = strtoul(strtok_r(NULL, "\t", &rest), NULL, 10);
-    const char *quantity = strtok_r(NULL, "\t", &rest);
-    const unsigned colors = (unsigned)strtoul(quantity, NULL, 10);
-    fourcolor_instance *instance = colors == 3 ? NULL : reference_graph(name, number);
-    if (!instance) {
-        return false;
-    }
-    const fourcolor_model other =
-        *quantity == 'm' ? FOURCOLOR_MATCHINGS : FOURCOLOR_INDEPENDENT_SETS;
-    assert_int_equal(
-        fourcolor_instance_set_model(instance, colors ? FOURCOLOR_COLORINGS : other, colors), 0);
-    const long double known = logl(strtold(rest, NULL));
-    const bounded ln = take_count(count_with(instance, at_depth(colors ? 4 : 11, 0)));
-    assert_true(ln.lower <= known + 1e-12 && known - 1e-12 <= ln.upper);
-    fourcolor_instance_free(instance);
-    return true;
-}
-
 static void reference_values(void **state)
 {
     (void)state;
-    FILE *file = open_shared("reference/values.tsv");
-    if (!file) {
-        skip();
-        return;
+    static const struct {
+        const char *quantity;
+        fourcolor_model model;
+        unsigned colors;
+        int32_t depth;
+    } KINDS[] = {
+        {"4-colorings", FOURCOLOR_COLORINGS, 4, 4},
+        {"5-colorings", FOURCOLOR_COLORINGS, 5, 6},
+        {"independent-sets", FOURCOLOR_INDEPENDENT_SETS, 2, 11},
+        {"matchings", FOURCOLOR_MATCHINGS, 2, 11},
+    };
+    for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++) {
+        reference_table table = open_reference();
+        if (!table.file) {
+            skip();
+            return;
+        }
+        unsigned rows = 0;
+        for (reference_row row; next_reference(&table, KINDS[i].quantity, &row); rows++) {
+            assert_int_equal(
+                fourcolor_instance_set_model(row.instance, KINDS[i].model, KINDS[i].colors),
+                FOURCOLOR_OK);
+            const bounded ln = take_count(count_with(row.instance, at_depth(KINDS[i].depth, 0)));
+            assert_true(ln.lower <= row.ln + 1e-12 && row.ln - 1e-12 <= ln.upper);
+        }
+        assert_true(rows >= 5);
     }
-    char line[1024];
-    unsigned checked = 0;
-    assert_non_null(fgets(line, sizeof line, file));
-    while (fgets(line, sizeof line, file)) {
-        checked += check_reference_row(line);
-    }
-    assert_int_equal(fclose(file), 0);
-    assert_true(checked > 100);
 }
 
 int main(void)
