@@ -66,12 +66,17 @@ static fc_column_node column_node(const fc_network *network, uint32_t node, bool
     return result;
 }
 
-fourcolor_status fourcolor__column_nodes(fc_run *run, const fc_network *network, bool is_tilted,
-                                         fc_column_node *nodes)
+fourcolor_status fourcolor__column_plan_open(fc_run *run, fc_column_plan *plan)
 {
-    nodes[0] = (fc_column_node){0};
+    const fc_network *network = plan->network;
+    plan->nodes =
+        fourcolor__allocate(&run->memory, (size_t)network->count + 1, sizeof *plan->nodes);
+    if (!plan->nodes) {
+        return fc_memory_failure(&run->memory);
+    }
+    plan->nodes[0] = (fc_column_node){0};
     for (uint32_t node = 1; node <= network->count; node++) {
-        nodes[node] = column_node(network, node, is_tilted);
+        plan->nodes[node] = column_node(network, node, plan->is_tilted);
         FC_TRY(fc_poll_at(run, node));
     }
     return FOURCOLOR_OK;
@@ -217,7 +222,9 @@ FC_KERNEL_BODY fourcolor_status fill_column(batch *work, unsigned port)
     }
     /* A tilted lane has no tail of its own: the size takes it, which widens both ends. */
     cell *top = &walks->top;
-    if (work->plan->is_tilted) {
+    if (work->plan->is_from_below) {
+        *top = (cell){0};
+    } else if (work->plan->is_tilted) {
         top->halves[0] += top->halves[1] + LEAST_TOP;
         top->halves[1] = (half){0};
     } else {
@@ -253,7 +260,7 @@ FC_KERNEL_BODY fourcolor_status sum_batch(batch *work)
     for (unsigned port = 0; port < 3; port++) {
         FC_TRY(fill_column(work, port));
     }
-    const half upward = (half){0} + (1 + work->rounding);
+    const half upward = (half){0} + (work->plan->is_from_below ? 1 : 1 + work->rounding);
     const half second = work->plan->is_tilted ? (half){0} + 1 : upward;
     for (uint32_t first = 1; first <= work->plan->network->count; first += SUM_NODES) {
         cell sum = {0};
@@ -285,20 +292,23 @@ static fc_column_sums sums_of_lane(const batch *work, unsigned lane)
     const fc_column_plan *plan = work->plan;
     const unsigned twin = (lane + FC_COLUMN_HALF) % FC_COLUMN_LANES;
     const float *reach = plan->network->nodes[work->origins[lane]].reach;
-    const double upward = 1.0 + work->rounding;
-    fc_column_sums sums = {
-        .thetas = {work->thetas[lane] * (1 + 4.0 * SUM_NODES * FC_FLOAT_ROUNDOFF) +
-                       plan->network->count * 0x1p-80,
-                   plan->is_tilted ? work->thetas[twin] : 0}};
+    const double outward = plan->is_from_below ? -1 : 1;
+    const double arm_scale = 1 + outward * work->rounding;
+    const double theta_rounding =
+        4.0 * SUM_NODES * FC_FLOAT_ROUNDOFF + (plan->is_from_below ? 4 * work->rounding : 0);
+    fc_column_sums sums = {.thetas = {work->thetas[lane] * (1 + outward * theta_rounding) +
+                                          outward * plan->network->count * 0x1p-60,
+                                      plan->is_tilted ? work->thetas[twin] : 0}};
     for (unsigned i = 0; i < 3; i++) {
         const column *walks = &work->columns[i];
         for (unsigned j = 0; j < 3; j++) {
             const double tail = walks->top.lanes[lane] * (1.0 + reach[j]);
-            sums.closed[i][j] = (fc_tilted){(walks->closed[lane][j] + tail) * upward,
+            const double underflow = outward * LEAST_TOP;
+            sums.closed[i][j] = (fc_tilted){(walks->closed[lane][j] + tail + underflow) * arm_scale,
                                             plan->is_tilted ? walks->closed[twin][j] : 0};
             sums.mean_closed[i][j] =
-                (walks->mean_closed[lane][j] + LEAST_TOP + tail * work->discounts[plan->levels]) *
-                upward;
+                (walks->mean_closed[lane][j] + tail * work->discounts[plan->levels] + underflow) *
+                arm_scale;
         }
     }
     return sums;

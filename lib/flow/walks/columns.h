@@ -22,9 +22,10 @@ typedef struct fc_column_node {
  */
 typedef struct fc_column_plan {
     const fc_network *network;
-    const fc_column_node *nodes;
+    fc_column_node *nodes;
     unsigned levels;
     bool is_tilted;
+    bool is_from_below; /* drops the rest, and rounds down */
 } fc_column_plan;
 
 /* Sums of ranges [-O, E], as E + O and E - O. Only a tilted plan gives the second. */
@@ -43,8 +44,8 @@ static inline unsigned fc_column_batch(bool is_tilted)
     return is_tilted ? FC_COLUMN_HALF : FC_COLUMN_LANES;
 }
 
-fourcolor_status fourcolor__column_nodes(fc_run *run, const fc_network *network, bool is_tilted,
-                                         fc_column_node *nodes);
+/* Sets the plan's `nodes`, which are the caller's to release, after a failure too. */
+fourcolor_status fourcolor__column_plan_open(fc_run *run, fc_column_plan *plan);
 
 size_t fourcolor__column_scratch_bytes(const fc_network *network);
 

@@ -148,7 +148,7 @@ fourcolor_status fourcolor__sum_cycles(fc_run *run, fc_network *network, fc_deal
     *ln = fc_point(0);
     for (unsigned i = 1; i <= STAGES; i++) {
         work.first = work.end;
-        work.end = crowded(fc_dealt_count(deal, network), (double)i / STAGES);
+        work.end = crowded(fc_dealt_count(deal, network->mainland), (double)i / STAGES);
         if (work.end > work.first) {
             FC_TRY(sum_stage(&work, ln));
         }
@@ -159,14 +159,14 @@ fourcolor_status fourcolor__sum_cycles(fc_run *run, fc_network *network, fc_deal
 static fourcolor_status sample_terms(fc_run *run, fc_meeting *meeting, fc_cycles_forecast *forecast)
 {
     const fc_network *network = meeting->network;
-    const uint32_t samples = (uint32_t)fc_clamp(floor(network->count / 64.0),
+    const uint32_t samples = (uint32_t)fc_clamp(floor(network->mainland / 64.0),
                                                 (fc_interval){LEAST_SAMPLES, MOST_SAMPLES});
-    for (uint32_t i = 0; i < samples && network->count > 0; i++) {
+    for (uint32_t i = 0; i < samples && network->mainland > 0; i++) {
         const double share = (i + 0.5) / samples;
-        const double nodes = 2 * share * network->count / samples;
+        const double nodes = 2 * share * network->mainland / samples;
         const double widths = 2 * nodes * (network->colors - 1);
         for (unsigned port = 0; port < 3; port++) {
-            const uint32_t slot = fc_slot(1 + crowded(network->count, share), port);
+            const uint32_t slot = fc_slot(1 + crowded(network->mainland, share), port);
             if (has_term(network, slot)) {
                 const fc_met met = cycles_through(meeting, slot);
                 forecast->found += widths * fabs(met.found);

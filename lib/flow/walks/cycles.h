@@ -14,9 +14,9 @@ static inline uint32_t fc_dealt_node(fc_deal deal, uint32_t index)
     return 1 + deal.shard + index * deal.shards;
 }
 
-static inline uint32_t fc_dealt_count(fc_deal deal, const fc_network *network)
+static inline uint32_t fc_dealt_count(fc_deal deal, uint32_t nodes)
 {
-    return network->count / deal.shards + (deal.shard < network->count % deal.shards);
+    return nodes / deal.shards + (deal.shard < nodes % deal.shards);
 }
 
 /* Signed walk sums are summed only where each is known to lie in this range. */

@@ -54,16 +54,11 @@ fourcolor_status fourcolor__lifts_for_means(fc_run *run, fc_network *network)
     return FOURCOLOR_OK;
 }
 
-/* Ports 0 and 1 against ports 1 and 2 make up all three pairs. */
-static double closed_walks(const survey *work, fc_meeting *meeting, uint32_t node)
+/* The walks from this port, 0 or 1, back to ports 1 and 2. Together they have all three pairs. */
+static double closed_walks(const survey *work, fc_meeting *meeting, uint32_t node, unsigned port)
 {
-    fourcolor__spread(meeting, &(fc_ends){node, {0, 1, 1}}, FC_BEFORE_ALL);
-    double most = 0;
-    for (unsigned port = 0; port < 2; port++) {
-        const fc_met met = fourcolor__gather(meeting, &(fc_ends){node, {1 - port, port, 0}});
-        most = fc_max(most, work->is_rough ? met.found : met.found + met.tail);
-    }
-    return most;
+    const fc_met met = fourcolor__gather(meeting, &(fc_ends){node, {1 - port, port, 0}});
+    return work->is_rough ? met.found : met.found + met.tail;
 }
 
 static double through_sinks(const fc_network *network, uint32_t node)
@@ -89,11 +84,13 @@ static void survey_node(const survey *work, fc_meeting *meeting, uint32_t node)
     double threshold = work->is_rough ? ROUGH_THRESHOLD : work->threshold;
     for (unsigned tries = 0; tries <= RETRIES; tries++) {
         fourcolor__meeting_aim(meeting, threshold);
-        const double closed = closed_walks(work, meeting, node) * rounded_up;
-        const double joined = network->discount * (network->colors - 1) * closed;
+        fourcolor__spread(meeting, &(fc_ends){node, {0, 1, 1}}, FC_BEFORE_ALL);
+        const double first = closed_walks(work, meeting, node, 0);
+        const double second = closed_walks(work, meeting, node, 1);
+        const double joined = network->discount * (network->colors - 1) * fc_max(first, second);
         work->correlation[node] = (float)((joined + through_sinks(network, node)) * rounded_up);
         if (work->closed) {
-            work->closed[node] = (float)closed;
+            work->closed[node] = (float)((first + second) * rounded_up);
         }
         if (work->is_rough || lift_holds(work, node)) {
             return;

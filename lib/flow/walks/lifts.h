@@ -10,7 +10,7 @@ fourcolor_status fourcolor__lifts_guess(fc_run *run, fc_network *network, double
 /*
  * Finds lifts that hold, with a reach and sums to the sinks that hold for them, unless the walk
  * sums diverge. A lower threshold gives lower lifts. `closed`, unless NULL, gets for each node a
- * bound on the walks that leave it by one given port and come back by another.
+ * bound on the walks that leave it and come back by another port, taken in one direction.
  */
 fourcolor_status fourcolor__lifts_certify(fc_run *run, fc_network *network, double threshold,
                                           float *closed, bool *converges);

@@ -2,6 +2,7 @@ library_sources += files(
   'columns.c',
   'cycles.c',
   'gadget.c',
+  'islands.c',
   'lifts.c',
   'meet.c',
   'network.c',

@@ -1,5 +1,6 @@
 #include "flow/walks/network.h"
 
+#include "flow/walks/islands.h"
 #include "flow/walks/reduce.h"
 
 static unsigned sinks_of(const fc_problem *problem, uint32_t vertex)
@@ -88,50 +89,61 @@ static uint32_t number_of(renumbering *order, uint32_t old)
     return order->number[old];
 }
 
-static bool has_edge(const fc_node *node)
+static void link_anew(renumbering *order, uint32_t node)
 {
-    return (node->across[0] | node->across[1] | node->across[2]) > FC_BEFORE_ALL;
+    uint32_t *across = order->nodes[node].across;
+    for (unsigned port = 0; port < 3; port++) {
+        if (across[port] > FC_BEFORE_ALL) {
+            const uint32_t neighbor = number_of(order, fc_node_of(across[port]));
+            across[port] = fc_slot(neighbor, fc_port_of(across[port]));
+        }
+    }
 }
 
-static fourcolor_status search_breadth_first(fc_run *run, uint32_t old_count, renumbering *order)
+/* The islands go last, and nodes without an edge are dropped. */
+static fourcolor_status search_breadth_first(fc_run *run, fc_network *network, renumbering *order)
 {
+    const uint32_t old_count = network->count;
+    uint32_t islands;
+    FC_TRY(fourcolor__find_islands(run, network, order->number, &islands));
+    network->count = 0;
+    for (uint32_t old = 1; old <= old_count; old++) {
+        network->count += fc_has_edge(&order->old[old]);
+        FC_TRY(fc_poll_at(run, old));
+    }
+    network->mainland = network->count - islands;
+    for (uint32_t old = 1; islands > 0 && old <= old_count; old++) {
+        if (order->number[old] != 0) {
+            order->number[old] += network->mainland;
+            order->nodes[order->number[old]] = order->old[old];
+        }
+    }
     order->nodes[0] = order->old[0];
-    uint32_t done = 0;
-    for (uint32_t root = 1; root <= old_count; root++) {
-        FC_TRY(fc_poll_at(run, root));
-        if (has_edge(&order->old[root])) {
-            (void)number_of(order, root);
-        }
-        while (done < order->count) {
-            uint32_t *across = order->nodes[++done].across;
-            for (unsigned port = 0; port < 3; port++) {
-                if (across[port] > FC_BEFORE_ALL) {
-                    const uint32_t node = number_of(order, fc_node_of(across[port]));
-                    across[port] = fc_slot(node, fc_port_of(across[port]));
-                }
+    uint32_t root = 0;
+    for (uint32_t node = 1; node <= network->count; node++) {
+        while (node <= network->mainland && order->count < node) {
+            if (fc_has_edge(&order->old[++root])) {
+                (void)number_of(order, root);
             }
-            FC_TRY(fc_poll_at(run, done));
+            FC_TRY(fc_poll_at(run, root));
         }
+        link_anew(order, node);
+        FC_TRY(fc_poll_at(run, node));
     }
     return FOURCOLOR_OK;
 }
 
-/* Drops the nodes that have no edge. */
 static fourcolor_status renumber(fc_run *run, fc_network *network)
 {
     const size_t size = (size_t)network->count + 1;
     renumbering order = {network->nodes, fourcolor__allocate(&run->memory, size, sizeof(uint32_t)),
                          fourcolor__allocate(&run->memory, size, sizeof(fc_node)), 0};
-    fourcolor_status status = order.number && order.nodes
-                                  ? fourcolor__fill(run, order.number, 0, size * sizeof(uint32_t))
-                                  : fc_memory_failure(&run->memory);
-    if (status == FOURCOLOR_OK) {
-        status = search_breadth_first(run, network->count, &order);
-    }
+    const fourcolor_status status = order.number && order.nodes
+                                        ? search_breadth_first(run, network, &order)
+                                        : fc_memory_failure(&run->memory);
     fourcolor__release(&run->memory, order.number);
     fourcolor__release(&run->memory, network->nodes);
     network->nodes = order.nodes;
-    network->count = order.count;
     return status;
 }
 

@@ -24,6 +24,7 @@ typedef struct fc_node {
 typedef struct fc_network {
     unsigned colors;
     uint32_t count;
+    uint32_t mainland; /* the nodes after these are islands, whose own terms are in the base */
     fc_node *nodes;
     uint32_t kind_count;
     fc_gadget *gadgets; /* by kind */
@@ -34,7 +35,7 @@ typedef struct fc_network {
     double past_edge[2];  /* scales a step, by whether the edge that it passes is gone */
     double mean_error;    /* the largest of any kind */
     double most_reach;
-    fc_interval ln_base; /* ln Z, but for the terms of the edges that are left */
+    fc_interval ln_base; /* ln Z, but for the terms of the mainland's edges */
 } fc_network;
 
 static inline uint32_t fc_slot(uint32_t node, unsigned port)
@@ -60,6 +61,11 @@ static inline unsigned fc_next_port(unsigned port)
 static inline unsigned fc_previous_port(unsigned port)
 {
     return 3 - port - fc_next_port(port);
+}
+
+static inline bool fc_has_edge(const fc_node *node)
+{
+    return (node->across[0] | node->across[1] | node->across[2]) > FC_BEFORE_ALL;
 }
 
 static inline bool fc_edge_remains(uint32_t slot, uint32_t across, uint32_t time)

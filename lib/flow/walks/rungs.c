@@ -145,7 +145,7 @@ fourcolor_status fourcolor__add_rung(fc_forecaster *forecaster, unsigned order)
 {
     const fc_network *network = forecaster->network;
     fc_ladder *ladder = &forecaster->orders[order];
-    if (order == 1 && (network->has_sinks || network->count == 0)) {
+    if (order == 1 && (network->has_sinks || network->mainland == 0)) {
         ladder->is_complete = true;
         return FOURCOLOR_OK;
     }

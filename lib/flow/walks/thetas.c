@@ -1,13 +1,14 @@
 #include "flow/walks/thetas.h"
 
 #include "flow/walks/columns.h"
+#include "flow/walks/islands.h"
 #include "support/jobs.h"
 
 static const fc_interval UNBOUNDED = {-INFINITY, INFINITY};
 
 typedef struct bounding {
     fc_run *run;
-    fc_column_plan plan;
+    fc_column_plan plan, island_plan;
     const float *closed; /* NULL in a forecast */
     double most_term;    /* bounds every term and every signed walk sum */
     fc_deal deal;
@@ -17,20 +18,24 @@ typedef struct bounding {
     double *widths;      /* in a forecast, by node of its one batch */
 } bounding;
 
+/* The walks from a node, and those of them that are not all within the islands. */
+typedef struct figures {
+    fc_column_sums all, open;
+} figures;
+
 static double largest_of(const double *three)
 {
     return fc_max(three[0], fc_max(three[1], three[2]));
 }
 
 /* Bounds the terms of the edges at a node, and their signed walk sums. */
-static double term_bound(const bounding *work, uint32_t node)
+static double term_bound(const fc_network *network, const float *closed, uint32_t node)
 {
-    const fc_network *network = work->plan.network;
     const fc_node *here = &network->nodes[node];
     const double step = largest_of(network->steps[here->kind].bound) * here->lift;
-    return work->closed ? 2 * network->discount * (network->colors - 1) * step *
-                              work->closed[node] * (1 + 8 * FC_ROUNDOFF)
-                        : 0;
+    return closed ? network->discount * (network->colors - 1) * step * closed[node] *
+                        (1 + 8 * FC_ROUNDOFF)
+                  : 0;
 }
 
 /* The most that ln(1 - x) changes for each unit of x, while x is within the bound. */
@@ -56,31 +61,32 @@ static fc_interval split_error(const bounding *work, uint32_t node, const fc_col
     return fc_mul(weight, range_of(sums->thetas, work->plan.is_tilted));
 }
 
+static fc_interval cycles_avoiding(const bounding *work, const fc_column_sums *sums, unsigned port)
+{
+    const unsigned one = fc_next_port(port);
+    const unsigned other = fc_previous_port(port);
+    return fc_intersect(range_of(sums->closed[one][other], work->plan.is_tilted),
+                        range_of(sums->closed[other][one], work->plan.is_tilted));
+}
+
 /* The node's denominator is not 1: a second cycle passes it. */
-static fc_interval denominator_error(const bounding *work, uint32_t node,
-                                     const fc_column_sums *sums)
+static fc_interval denominator_error(const bounding *work, uint32_t node, const figures *sums)
 {
     const fc_network *network = work->plan.network;
     const fc_node *here = &network->nodes[node];
     const fc_steps *steps = &network->steps[here->kind];
-    const bool is_tilted = work->plan.is_tilted;
-    fc_interval cycles[3]; /* by the port avoided */
-    for (unsigned port = 0; port < 3; port++) {
-        const unsigned one = fc_next_port(port);
-        const unsigned other = fc_previous_port(port);
-        cycles[port] = fc_intersect(range_of(sums->closed[one][other], is_tilted),
-                                    range_of(sums->closed[other][one], is_tilted));
-    }
     fc_interval sum = fc_point(0);
     for (unsigned entry = 0; entry < 3; entry++) {
         fc_interval first = fc_point(0);
         for (unsigned avoided = 0; avoided < 3; avoided++) {
             const fc_tilted step = {steps->bound[avoided], steps->tilt[avoided]};
             if (avoided != entry) {
-                first = fc_add(first, fc_mul(range_of(step, true), cycles[avoided]));
+                first = fc_add(first, fc_mul(range_of(step, true),
+                                             cycles_avoiding(work, &sums->open, avoided)));
             }
         }
-        const fc_interval second = fc_mul(network->gadgets[here->kind].pass[entry], cycles[entry]);
+        const fc_interval second = fc_mul(network->gadgets[here->kind].pass[entry],
+                                          cycles_avoiding(work, &sums->all, entry));
         sum = fc_add(sum, fc_mul(first, second));
     }
     const fc_interval discount = fc_point(network->discount);
@@ -89,12 +95,12 @@ static fc_interval denominator_error(const bounding *work, uint32_t node,
 }
 
 /* The signed walk sum has walks that come back to the node, and the recursion has none. */
-static double return_error(const bounding *work, uint32_t node, const fc_column_sums *sums)
+static double return_error(const bounding *work, uint32_t node, const figures *sums)
 {
     const fc_network *network = work->plan.network;
     const double step = largest_of(network->steps[network->nodes[node].kind].bound) *
                         network->discount * (1 + 16 * FC_ROUNDOFF);
-    const double(*closed)[3] = sums->mean_closed;
+    const double(*closed)[3] = sums->all.mean_closed;
     double sum = 0;
     for (unsigned entry = 0; entry < 3; entry++) {
         const unsigned j = fc_next_port(entry);
@@ -103,21 +109,40 @@ static double return_error(const bounding *work, uint32_t node, const fc_column_
         if (loop > 0.5) {
             return INFINITY;
         }
-        sum += (closed[entry][j] + closed[entry][k]) * loop / (1 - loop);
+        const double *open = sums->open.mean_closed[entry];
+        sum += (open[j] + open[k]) * loop / (1 - loop);
     }
     return sum * step * (network->colors - 1);
 }
 
 /* Each error is charged half for each end of its term's edge. */
-static fc_interval error_at(const bounding *work, uint32_t node, const fc_column_sums *sums)
+static fc_interval error_at(const bounding *work, uint32_t node, const figures *sums)
 {
     const double any_slope = slope_within(work->most_term);
-    const double slope = fc_max(fc_up(work->plan.network->discount * any_slope),
-                                slope_within(term_bound(work, node)));
+    const double slope = fc_max(
+        fc_up(work->plan.network->discount * any_slope),
+        slope_within(fc_min(term_bound(work->plan.network, work->closed, node), work->most_term)));
     const fc_interval forks =
-        fc_add(split_error(work, node, sums), denominator_error(work, node, sums));
+        fc_add(split_error(work, node, &sums->open), denominator_error(work, node, sums));
     const double returns = return_error(work, node, sums) * any_slope * (0.5 + 4 * FC_ROUNDOFF);
     return fc_add(fc_mul(forks, (fc_interval){-slope / 2, 0}), (fc_interval){-returns, returns});
+}
+
+static fc_tilted tilted_less(fc_tilted whole, fc_tilted part)
+{
+    return (fc_tilted){whole.size - part.size, whole.tilt - part.tilt};
+}
+
+static figures without_islands(const fc_column_sums *all, const fc_column_sums *inside)
+{
+    figures result = {*all, {.thetas = tilted_less(all->thetas, inside->thetas)}};
+    for (unsigned i = 0; i < 3; i++) {
+        for (unsigned j = 0; j < 3; j++) {
+            result.open.closed[i][j] = tilted_less(all->closed[i][j], inside->closed[i][j]);
+            result.open.mean_closed[i][j] = all->mean_closed[i][j] - inside->mean_closed[i][j];
+        }
+    }
+    return result;
 }
 
 static fourcolor_status bound_batch(void *context, size_t job, unsigned worker)
@@ -125,16 +150,28 @@ static fourcolor_status bound_batch(void *context, size_t job, unsigned worker)
     const bounding *work = context;
     const unsigned batch = fc_column_batch(work->plan.is_tilted);
     uint32_t origins[FC_COLUMN_LANES];
+    uint32_t on_islands[FC_COLUMN_LANES];
     unsigned count = 0;
+    unsigned island_count = 0;
     for (uint32_t i = (uint32_t)job * batch; count < batch && i < work->count; i++) {
-        origins[count++] = fc_dealt_node(work->deal, i);
+        const uint32_t node = fc_dealt_node(work->deal, i);
+        origins[count++] = node;
+        if (node > work->plan.network->mainland) {
+            on_islands[island_count++] = node - work->plan.network->mainland;
+        }
     }
-    fc_column_sums sums[FC_COLUMN_LANES];
+    fc_column_sums all[FC_COLUMN_LANES];
+    fc_column_sums inside[FC_COLUMN_LANES] = {0};
     char *scratch = work->scratch + worker * fourcolor__column_scratch_bytes(work->plan.network);
-    FC_TRY(fourcolor__column_sums(work->run, &work->plan, scratch, origins, count, sums));
+    FC_TRY(fourcolor__column_sums(work->run, &work->plan, scratch, origins, count, all));
+    if (island_count > 0) {
+        FC_TRY(fourcolor__column_sums(work->run, &work->island_plan, scratch, on_islands,
+                                      island_count, inside + count - island_count));
+    }
     fc_interval error = fc_point(0);
     for (unsigned i = 0; i < count; i++) {
-        const fc_interval own = error_at(work, origins[i], &sums[i]);
+        const figures sums = without_islands(&all[i], &inside[i]);
+        const fc_interval own = error_at(work, origins[i], &sums);
         error = fc_add(error, own);
         if (work->widths) {
             work->widths[i] = fc_width(own);
@@ -144,33 +181,45 @@ static fourcolor_status bound_batch(void *context, size_t job, unsigned worker)
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status bound_batches(bounding *work, fc_interval *error)
+static fourcolor_status run_batches(bounding *work, fc_interval *error)
 {
     fc_run *run = work->run;
-    const fc_network *network = work->plan.network;
     const unsigned batch = fc_column_batch(work->plan.is_tilted);
     const size_t jobs = (work->count + batch - 1) / batch;
-    const size_t bytes = fourcolor__column_scratch_bytes(network);
-    fc_column_node *nodes =
-        fourcolor__allocate(&run->memory, (size_t)network->count + 1, sizeof *nodes);
-    work->plan.nodes = nodes;
+    const size_t bytes = fourcolor__column_scratch_bytes(work->plan.network);
     work->errors = fourcolor__allocate(&run->memory, jobs, sizeof *work->errors);
     const unsigned workers = jobs > 1 ? fourcolor__workers(run, bytes) : 1;
     work->scratch = fourcolor__allocate(&run->memory, workers, bytes);
-    fourcolor_status status =
-        nodes && work->errors && work->scratch
-            ? fourcolor__column_nodes(run, network, work->plan.is_tilted, nodes)
-            : fc_memory_failure(&run->memory);
-    if (status == FOURCOLOR_OK) {
-        status = fourcolor__run_jobs(run, workers, jobs, bound_batch, work);
-    }
+    const fourcolor_status status = work->errors && work->scratch
+                                        ? fourcolor__run_jobs(run, workers, jobs, bound_batch, work)
+                                        : fc_memory_failure(&run->memory);
     *error = fc_point(0);
     for (size_t job = 0; status == FOURCOLOR_OK && job < jobs; job++) {
         *error = fc_add(*error, work->errors[job]);
     }
-    fourcolor__release(&run->memory, nodes);
     fourcolor__release(&run->memory, work->errors);
     fourcolor__release(&run->memory, work->scratch);
+    return status;
+}
+
+static fourcolor_status bound_batches(bounding *work, const fc_network *network,
+                                      fc_theta_effort effort, fc_interval *error)
+{
+    fc_run *run = work->run;
+    fc_network islands;
+    FC_TRY(fourcolor__cut_out_islands(run, network, &islands));
+    work->plan = (fc_column_plan){network, NULL, effort.levels, effort.is_tilted, false};
+    work->island_plan = (fc_column_plan){&islands, NULL, effort.levels, effort.is_tilted, true};
+    fourcolor_status status = fourcolor__column_plan_open(run, &work->plan);
+    if (status == FOURCOLOR_OK) {
+        status = fourcolor__column_plan_open(run, &work->island_plan);
+    }
+    if (status == FOURCOLOR_OK) {
+        status = run_batches(work, error);
+    }
+    fourcolor__release(&run->memory, work->plan.nodes);
+    fourcolor__release(&run->memory, work->island_plan.nodes);
+    fourcolor__release(&run->memory, islands.nodes);
     return status;
 }
 
@@ -178,17 +227,15 @@ fourcolor_status fourcolor__bound_thetas(fc_run *run, const fc_network *network,
                                          const float *closed, fc_deal deal, fc_theta_effort effort,
                                          fc_interval *error)
 {
-    bounding work = {.run = run,
-                     .plan = {network, NULL, effort.levels, effort.is_tilted},
-                     .closed = closed,
-                     .deal = deal,
-                     .count = fc_dealt_count(deal, network)};
-    for (uint32_t node = 1; node <= network->count; node++) {
-        work.most_term = fc_max(work.most_term, term_bound(&work, node));
+    bounding work = {
+        .run = run, .closed = closed, .deal = deal, .count = fc_dealt_count(deal, network->count)};
+    for (uint32_t node = 1; node <= network->mainland; node++) {
+        work.most_term = fc_max(work.most_term, term_bound(network, closed, node));
         FC_TRY(fc_poll_at(run, node));
     }
     *error = UNBOUNDED;
-    return work.most_term <= FC_ANY_MEAN_SUM.hi ? bound_batches(&work, error) : FOURCOLOR_OK;
+    return work.most_term <= FC_ANY_MEAN_SUM.hi ? bound_batches(&work, network, effort, error)
+                                                : FOURCOLOR_OK;
 }
 
 static double median_of(const double *values, unsigned count)
@@ -211,13 +258,9 @@ fourcolor_status fourcolor__forecast_thetas(fc_run *run, const fc_network *netwo
     const uint32_t count = network->count < batch ? network->count : batch;
     const uint32_t stride = network->count / count;
     double widths[FC_COLUMN_LANES];
-    bounding work = {.run = run,
-                     .plan = {network, NULL, effort.levels, effort.is_tilted},
-                     .deal = {stride / 2, stride},
-                     .widths = widths,
-                     .count = count};
+    bounding work = {.run = run, .deal = {stride / 2, stride}, .widths = widths, .count = count};
     fc_interval error;
-    FC_TRY(bound_batches(&work, &error));
+    FC_TRY(bound_batches(&work, network, effort, &error));
     *width = median_of(widths, count) * network->count;
     return FOURCOLOR_OK;
 }
@@ -231,5 +274,6 @@ double fourcolor__theta_work(const fc_network *network, fc_theta_effort effort)
 size_t fourcolor__theta_bytes(const fc_network *network)
 {
     return fourcolor__column_scratch_bytes(network) +
-           ((size_t)network->count + 64) * (sizeof(fc_column_node) + sizeof(fc_interval));
+           ((size_t)network->count + 64) *
+               (2 * sizeof(fc_column_node) + sizeof(fc_node) + sizeof(fc_interval));
 }

@@ -135,7 +135,9 @@ static fourcolor_status plan_walks(void *state, const fc_goal *goal, const fc_an
         plan->work = self->next.meets_goal ? work : INFINITY;
         plan->pass_work = work / task->shards;
         plan->pass_width = self->next.width / task->shards;
-        plan->split = fc_hash(fc_hash(SPLIT, self->next.order), self->network.count) | 1;
+        plan->split = fc_hash(SPLIT + self->next.order,
+                              (uint64_t)self->network.count << 32 | self->network.mainland) |
+                      1;
     }
     return FOURCOLOR_OK;
 }
