@@ -61,12 +61,17 @@ static fc_interval split_error(const bounding *work, uint32_t node, const fc_col
     return fc_mul(weight, range_of(sums->thetas, work->plan.is_tilted));
 }
 
-static fc_interval cycles_avoiding(const bounding *work, const fc_column_sums *sums, unsigned port)
+static fc_tilted cycles_avoiding(const fc_column_sums *sums, unsigned port)
 {
-    const unsigned one = fc_next_port(port);
-    const unsigned other = fc_previous_port(port);
-    return fc_intersect(range_of(sums->closed[one][other], work->plan.is_tilted),
-                        range_of(sums->closed[other][one], work->plan.is_tilted));
+    const fc_tilted forth = sums->closed[fc_next_port(port)][fc_previous_port(port)];
+    const fc_tilted back = sums->closed[fc_previous_port(port)][fc_next_port(port)];
+    return forth.size < back.size ? forth : back;
+}
+
+/* Each factor may take another value in each term, so this is wider than a product of intervals. */
+static fc_tilted tilted_product(fc_tilted a, fc_tilted b)
+{
+    return (fc_tilted){a.size * b.size, a.tilt * b.tilt};
 }
 
 /* The node's denominator is not 1: a second cycle passes it. */
@@ -77,17 +82,18 @@ static fc_interval denominator_error(const bounding *work, uint32_t node, const 
     const fc_steps *steps = &network->steps[here->kind];
     fc_interval sum = fc_point(0);
     for (unsigned entry = 0; entry < 3; entry++) {
-        fc_interval first = fc_point(0);
-        for (unsigned avoided = 0; avoided < 3; avoided++) {
-            const fc_tilted step = {steps->bound[avoided], steps->tilt[avoided]};
-            if (avoided != entry) {
-                first = fc_add(first, fc_mul(range_of(step, true),
-                                             cycles_avoiding(work, &sums->open, avoided)));
-            }
+        fc_tilted first = {0, 0};
+        for (unsigned turns = 1; turns < 3; turns++) {
+            const unsigned avoided = (entry + turns) % 3;
+            const fc_tilted cycles =
+                tilted_product((fc_tilted){steps->bound[avoided], steps->tilt[avoided]},
+                               cycles_avoiding(&sums->open, avoided));
+            first = (fc_tilted){first.size + cycles.size, first.tilt + cycles.tilt};
         }
-        const fc_interval second = fc_mul(network->gadgets[here->kind].pass[entry],
-                                          cycles_avoiding(work, &sums->all, entry));
-        sum = fc_add(sum, fc_mul(first, second));
+        fc_tilted both = tilted_product(first, cycles_avoiding(&sums->all, entry));
+        both.size *= 1 + 16 * FC_ROUNDOFF;
+        sum = fc_add(sum, fc_mul(network->gadgets[here->kind].pass[entry],
+                                 range_of(both, work->plan.is_tilted)));
     }
     const fc_interval discount = fc_point(network->discount);
     const fc_interval scale = fc_mul(fc_point(here->lift), fc_point(1.0 - network->colors));

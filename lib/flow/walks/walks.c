@@ -4,6 +4,7 @@
 #include "support/hash.h"
 
 static const double BUILD_WORK = 5e-7; /* for each vertex */
+static const double UNEVEN_SHARE = 0.1;
 static const uint64_t SPLIT = UINT64_C(0x666c6f7777616c6b);
 
 /* What the passes of one order have shown. */
@@ -100,7 +101,10 @@ static fourcolor_status choose(walks *self, const fc_goal *goal, fc_plan *plan)
     if (may_use(self, 0)) {
         FC_TRY(climb(self, 0, goal, most_work, &self->next));
     }
-    if (self->next.meets_goal) {
+    /* A few short cycles may make most of a floor, and they would fall to a few of the shards. */
+    const bool is_uneven = self->task->shards > 1 && self->next.meets_goal &&
+                           UNEVEN_SHARE * goal->width < self->next.rung->floor;
+    if (self->next.meets_goal && !is_uneven) {
         most_work = self->next.rung->work;
     } else if (!self->network.has_sinks) {
         plan->bytes = (double)fourcolor__theta_bytes(&self->network);
@@ -109,7 +113,9 @@ static fourcolor_status choose(walks *self, const fc_goal *goal, fc_plan *plan)
                                 (double)fourcolor__memory_left(&self->task->run->memory)) {
         choice second;
         FC_TRY(climb(self, 1, goal, most_work, &second));
-        self->next = is_better(&second, &self->next) ? second : self->next;
+        if (is_uneven ? second.meets_goal : is_better(&second, &self->next)) {
+            self->next = second;
+        }
     }
     return FOURCOLOR_OK;
 }
