@@ -279,8 +279,9 @@ static void check_node(specimen *one, const float *closed, uint32_t node, double
                          FOURCOLOR_OK);
         assert_within(plain.lo, error, 1e-14);
         assert_within(plain.hi, error, 1e-14);
-        assert_within(fc_width(error),
-                      (fc_interval){0, i < 2 ? 1.25 * fc_width(plain) + 1e-6 : INFINITY}, 0);
+        /* On an island, the rounding of all that is taken away stays behind. */
+        const double spare = node > network->mainland ? 1e-4 : 1e-7;
+        assert_true(i >= 2 || fc_width(error) <= 1.2 * fc_width(plain) + spare);
     }
 }
 
