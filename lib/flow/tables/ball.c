@@ -10,7 +10,7 @@ static const double RECURSION_SHARE = 1;
 static fc_table_effort effort_for(uint32_t size)
 {
     const float scale = 100 / (100 + (float)size);
-    return (fc_table_effort){1e-4F * scale * scale, 2, 0.05F * scale};
+    return (fc_table_effort){1e-4F * scale * scale, 2, 0.05F * scale, 0};
 }
 
 static double nominal_size(unsigned rung)
@@ -95,7 +95,7 @@ static fourcolor_status open_ball(fc_run *run, unsigned workers, const fc_region
 {
     const fc_table_effort effort = effort_for(region->host.vertex_count);
     *opened = (ball){.recursion = {.run = run}};
-    FC_TRY(fourcolor__tables_reserve(run, region->host.vertex_count, &opened->tables));
+    FC_TRY(fourcolor__tables_reserve(run, region->host.vertex_count, &effort, &opened->tables));
     FC_TRY(fourcolor__tables_build(run, workers, region, &effort, NULL, &opened->tables));
     return fourcolor__recursion_open(run, workers, &opened->tables, &opened->recursion);
 }

@@ -6,14 +6,14 @@ enum { SOLVED_SAMPLES = 6, SORTED_SAMPLES = 256, LOW_RUNG = 2, HIGH_RUNG = 4 };
 /* The lower rungs, and the classes that are rare, add this much to the last rung's work. */
 static const double LADDER_OVERHEAD = 1.8;
 static const double VERTEX_WORK = 1e-7;
+static const double SURVEY_WORK = 1e-5;
 
 double fourcolor__least_ball_work(const fc_task *task)
 {
     const double vertices = task->problem->vertex_count;
-    if (task->target_count > 0) {
-        return 0.02 + VERTEX_WORK * vertices;
-    }
-    return 0.3 + 5 * VERTEX_WORK * vertices;
+    const double survey = task->problem->lists ? 10 * SURVEY_WORK * vertices : 0;
+    return survey + (task->target_count > 0 ? 0.02 + VERTEX_WORK * vertices
+                                            : 0.3 + 5 * VERTEX_WORK * vertices);
 }
 
 /* Spread by the golden ratio, so that no period of a lattice is favoured. */
@@ -102,7 +102,11 @@ fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *gro
     if (largest == 0) {
         return FOURCOLOR_MEMORY_LIMIT;
     }
-    model->solves = task->target_count;
+    model->solves = is_count ? ground->terms.count : task->target_count;
+    if (ground->host.vertex_count <= fourcolor__ball_size(HIGH_RUNG, UINT32_MAX)) {
+        model->width = 0.1; /* samples would cost as much as the answer */
+        return FOURCOLOR_OK;
+    }
     fc_region region;
     fourcolor_status status = fourcolor__region_reserve(
         task->run, ground, fourcolor__ball_size(HIGH_RUNG + 1, largest), &region);

@@ -43,6 +43,7 @@ static fourcolor_status prepare(balls *state)
 {
     const fc_task *task = state->task;
     FC_TRY(fourcolor__ground_build(task, &state->ground));
+    FC_TRY(fourcolor__ground_survey(task->run, &state->ground));
     state->share = fourcolor__share_of(&state->ground.terms, task->shard, task->shards);
     FC_TRY(fourcolor__classes_open(task->run, &state->ground, &state->share, &state->classes));
     state->next_rung = fourcolor__allocate_zeroed(&task->run->memory, task->target_count, 1);
@@ -114,6 +115,7 @@ static fourcolor_status count_pass(balls *state, fc_answer *answer)
 typedef struct marginal_pass {
     balls *state;
     fc_answer *answer;
+    double most_work; /* for one target */
     uint32_t largest;
     fc_region *regions; /* by worker */
     atomic_uint_fast64_t nanoseconds;
@@ -129,8 +131,7 @@ static fourcolor_status marginal_job(void *context, size_t target, unsigned work
     const fc_goal *goal = &state->goal;
     const unsigned workers = task->target_count == 1 ? task->run->threads : 1;
     double work = 0;
-    for (fc_ball_solve solve = {.largest = pass->largest};
-         work < goal->pass_work / task->target_count;) {
+    for (fc_ball_solve solve = {.largest = pass->largest}; work < pass->most_work;) {
         const double width = fourcolor__marginal_width(pass->answer, target, goal->relative);
         if (width <= goal->width || solve.is_final || state->next_rung[target] >= FC_RUNGS) {
             pass->is_spent |= width > goal->width;
@@ -152,15 +153,17 @@ static fourcolor_status marginals_pass(balls *state, fc_answer *answer)
         fourcolor__narrow_to_quarters(answer, task->target_count);
         return FOURCOLOR_OK;
     }
-    marginal_pass pass = {.state = state, .answer = answer};
+    marginal_pass pass = {.state = state,
+                          .answer = answer,
+                          .most_work =
+                              fourcolor__work_per_target(answer, task->target_count, &state->goal)};
     /* No ball is larger than a target's part of the pass can pay for. */
     const uint32_t fitting = fourcolor__classes_largest_ball(&state->classes);
     unsigned rung = 0;
     for (uint32_t i = 0; i < task->target_count; i++) {
         rung = state->next_rung[i] > rung ? state->next_rung[i] : rung;
     }
-    while (rung < FC_RUNGS &&
-           fourcolor__ball_work(rung, fitting) < 8 * state->goal.pass_work / task->target_count) {
+    while (rung < FC_RUNGS && fourcolor__ball_work(rung, fitting) < 8 * pass.most_work) {
         rung++;
     }
     pass.largest = fourcolor__ball_size(rung + 1, fitting);

@@ -3,10 +3,8 @@
 #define FC_FLOW_BUILDING_H
 
 #include "flow/tables/lanes.h"
+#include "flow/tables/paths.h"
 #include "flow/tables/tables.h"
-
-/* Added to every sum, so that nothing is subnormal and all underflow is paid for. */
-#define FC_TABLE_FLOOR 0x1p-40F
 
 /* A block is the slots of FC_LANES vertices: vector i holds slot i of each. */
 enum { FC_BLOCK_SLOTS = 3 * FC_LANES };
@@ -26,6 +24,11 @@ typedef struct fc_crossing_lists {
     float *lumped;
 } fc_crossing_lists;
 
+/* S, by the parity of the path and the colour of its sink. */
+typedef struct fc_sink_sums {
+    float sum[2][4];
+} fc_sink_sums;
+
 typedef struct fc_building {
     fc_run *run;
     const fc_region *region;
@@ -39,6 +42,7 @@ typedef struct fc_building {
     uint32_t *outlet;
     uint32_t rows;
     uint32_t *exits;
+    fc_sink_sums *by_sink;      /* by slot */
     float *to_exit;             /* h, by slot */
     float *reach;               /* by slot: the largest G to an entry */
     float *odd_between;         /* by corner: the O between its two ways on */
@@ -48,13 +52,6 @@ typedef struct fc_building {
     size_t scratch_bytes;
     atomic_size_t sweeps, products; /* of one vector and one vertex or crossing, for the work */
 } fc_building;
-
-/* Whether both ways on from a corner are corners, as the Kempe update needs. */
-static inline bool fc_is_inner_fork(const fc_host *host, uint32_t corner)
-{
-    return fc_is_corner(host->across[fc_next_slot(corner)]) &&
-           fc_is_corner(host->across[fc_previous_slot(corner)]);
-}
 
 /* The corner that a lane of a block's vector stands for, or FC_EMPTY. */
 static inline uint32_t fc_lane_corner(const fc_building *building, size_t block, int vector,
@@ -72,20 +69,24 @@ FC_KERNEL_BODY fc_bit_lanes fc_pack_field(fc_lanes value, int digits)
     return ((fc_bit_lanes)value - FC_PAIR_BIAS + ((1 << (23 - digits)) - 1)) >> (23 - digits);
 }
 
-/* steps.c: guesses the steps, and fills to_sink for them. */
-void fourcolor__guess_steps(const fc_building *building);
-
-/* steps.c: takes the steps from the ground's, and fills to_sink. */
-void fourcolor__inherit_steps(const fc_building *building, const float *known_steps);
+/* steps.c: takes the steps from `known_steps`, or guesses them, and fills to_sink for them. */
+fourcolor_status fourcolor__start_steps(const fc_building *building, const float *known_steps);
 
 /*
- * steps.c: whether odd_between and to_sink prove the steps admissible. If they do, or the steps
- * were known to be, it lowers them as far as it can; otherwise it raises them for another try.
+ * steps.c: whether odd_between and to_sink prove the steps admissible. If they do, or if `hold` is
+ * already true, it lowers the steps as far as it can; otherwise it raises them for another attempt.
  */
-bool fourcolor__certify_steps(const fc_building *building, bool are_known, unsigned attempt);
+fourcolor_status fourcolor__certify_steps(const fc_building *building, unsigned attempt,
+                                          bool *hold);
 
 /* steps.c: fills to_exit. */
-void fourcolor__sum_paths_to_exits(const fc_building *building);
+fourcolor_status fourcolor__sum_paths_to_exits(const fc_building *building);
+
+/* apart.c: fills by_sink, after to_sink. */
+fourcolor_status fourcolor__sum_paths_by_sink(const fc_building *building);
+
+/* apart.c: the part of -C between a fork's ways on that comes from their being frozen apart. */
+double fourcolor__repulsion_apart(const fc_building *building, uint32_t corner);
 
 /* path_sums.c: a job that fills a block's E and O, reach, odd_between and crossings. */
 fourcolor_status fourcolor__path_sums_job(void *building, size_t block, unsigned worker);

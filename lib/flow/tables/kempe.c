@@ -120,6 +120,7 @@ FC_KERNEL_BODY void sweep(tightening *state, bool backward)
 {
     const fc_building *building = state->building;
     const uint32_t count = building->vertices;
+    const float per_sink = state->is_frozen ? 0.5F : 0.75F;
     for (uint32_t n = 0; n < count; n++) {
         const size_t first = 3 * (size_t)(backward ? count - 1 - n : n);
         const row *in = state->kempe + first;
@@ -129,7 +130,7 @@ FC_KERNEL_BODY void sweep(tightening *state, bool backward)
         row *out[3];
         for (size_t i = 0; i < 3; i++) {
             step[i] = building->tables->step[first + i];
-            share[i] = 0.75F * (1 + building->tables->to_sink[first + i]);
+            share[i] = 0.75F + per_sink * building->tables->to_sink[first + i];
             out[i] = &state->kempe[building->outlet[first + i]];
         }
         for (int k = 0; k < 3; k++) {

@@ -14,6 +14,17 @@ typedef struct pairing_sums {
     double paths, kempe;
 } pairing_sums;
 
+fc_pair fourcolor__sketched_pair(const fc_sketch *sketch, uint32_t row, uint32_t column)
+{
+    const float there = fc_sketched_paths(sketch, row, column);
+    const float back = fc_sketched_paths(sketch, column, row);
+    const float paths = (float)fc_min(fc_min(there, back), 1);
+    uint32_t bits;
+    memcpy(&bits, &paths, sizeof bits);
+    const uint32_t above = ((bits - FC_PAIR_BIAS) >> 17) + 1;
+    return (above + 1) >> 1 << 22 | above << 11 | above;
+}
+
 static pairing_sums sum_pairings(const factors *known, unsigned set)
 {
     if (set == 0) {
@@ -56,8 +67,8 @@ fc_interval fourcolor__leaf(const fc_tables *tables, const fc_sources *sources)
     if (sources->count == 0) {
         return fc_point(1);
     }
-    if (sources->count == 2 && sources->label[0] == sources->label[1]) {
-        return fc_twin_leaf(tables, sources->slot[0], sources->slot[1]);
+    if (sources->count == 2 && sources->source[0].label == sources->source[1].label) {
+        return fc_twin_leaf(tables, sources->source[0].slot, sources->source[1].slot);
     }
     double least = 1;
     for (unsigned even_label = 1; even_label <= 3; even_label++) {

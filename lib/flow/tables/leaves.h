@@ -7,19 +7,28 @@
 
 enum { FC_MOST_SOURCES = 12 };
 
-/* On distinct vertices. A source is the corner across its slot, which must fit the subgraph. */
+/* The corner across a slot, which must fit the subgraph, with a label other than 0. */
+typedef struct fc_source {
+    uint32_t slot, label;
+} fc_source;
+
+/* On distinct vertices. */
 typedef struct fc_sources {
-    uint32_t slot[FC_MOST_SOURCES];
-    uint8_t label[FC_MOST_SOURCES];
     uint32_t count;
+    fc_source source[FC_MOST_SOURCES];
 } fc_sources;
 
 /* Pays for rounding a sum over pairings. */
 #define FC_LEAF_MARGIN (1 + 0x1p-44)
 
+/* E, O and K, all bounded by the sketch of G. */
+fc_pair fourcolor__sketched_pair(const fc_sketch *sketch, uint32_t row, uint32_t column);
+
 FC_KERNEL_BODY fc_pair fc_pair_of(const fc_tables *tables, uint32_t row, uint32_t column)
 {
-    return tables->pairs[row * tables->stride + column];
+    return __builtin_expect(tables->pairs != NULL, 1)
+               ? tables->pairs[row * tables->stride + column]
+               : fourcolor__sketched_pair(&tables->sketch, row, column);
 }
 
 FC_KERNEL_BODY double fc_pair_paths(fc_pair pair)
@@ -42,25 +51,31 @@ FC_KERNEL_BODY double fc_two_singles(const fc_tables *tables, uint32_t u, uint32
 
 double fourcolor__any_pairings(const fc_tables *tables, const uint32_t *odd, unsigned count);
 
-/* The sum over pairings of these odd sources, before FC_LEAF_MARGIN. */
-FC_KERNEL_BODY double fc_pairings(const fc_tables *tables, const uint32_t *odd, unsigned count)
+/* The sum over pairings of two odd sources or more, given the entry for the last two. */
+FC_KERNEL_BODY double fc_pairings_ending(const fc_tables *tables, const uint32_t *odd,
+                                         unsigned count, fc_pair last)
 {
-    if (count == 2 && !tables->has_sinks) {
-        return fc_pair_kempe(fc_pair_of(tables, odd[0], odd[1]));
+    if (count == 2) {
+        return fc_pair_kempe(last) +
+               (tables->has_sinks ? fc_two_singles(tables, odd[0], odd[1]) : 0);
     }
     if (count == 4 && !tables->has_sinks) {
-        return fc_two_pairs(fc_pair_of(tables, odd[0], odd[1]),
-                            fc_pair_of(tables, odd[2], odd[3])) +
+        return fc_two_pairs(fc_pair_of(tables, odd[0], odd[1]), last) +
                fc_two_pairs(fc_pair_of(tables, odd[0], odd[2]),
                             fc_pair_of(tables, odd[1], odd[3])) +
                fc_two_pairs(fc_pair_of(tables, odd[1], odd[2]), fc_pair_of(tables, odd[0], odd[3]));
     }
+    return fourcolor__any_pairings(tables, odd, count);
+}
+
+/* The sum over pairings of these odd sources, before FC_LEAF_MARGIN. */
+FC_KERNEL_BODY double fc_pairings(const fc_tables *tables, const uint32_t *odd, unsigned count)
+{
     if (count <= 1) {
         return count == 0 ? 1 : tables->frozen[odd[0]];
     }
-    return count == 2 ? fc_pair_kempe(fc_pair_of(tables, odd[0], odd[1])) +
-                            fc_two_singles(tables, odd[0], odd[1])
-                      : fourcolor__any_pairings(tables, odd, count);
+    return fc_pairings_ending(tables, odd, count,
+                              fc_pair_of(tables, odd[count - 2], odd[count - 1]));
 }
 
 FC_KERNEL_BODY fc_interval fc_within(double pairings)
@@ -70,9 +85,9 @@ FC_KERNEL_BODY fc_interval fc_within(double pairings)
 }
 
 /* Two sources of one label: the parity of the path between them is the sign. */
-FC_KERNEL_BODY fc_interval fc_twin_leaf(const fc_tables *tables, uint32_t u, uint32_t v)
+FC_KERNEL_BODY fc_interval fc_twin_leaf_from(const fc_tables *tables, uint32_t u, uint32_t v,
+                                             fc_pair pair)
 {
-    const fc_pair pair = fc_pair_of(tables, u, v);
     const double kempe = fc_pair_kempe(pair);
     const fc_interval joined = {-fc_min(kempe, fc_pair_odd(pair)),
                                 fc_min(kempe, fc_pair_even(pair))};
@@ -83,14 +98,19 @@ FC_KERNEL_BODY fc_interval fc_twin_leaf(const fc_tables *tables, uint32_t u, uin
     return (fc_interval){fc_within(apart - joined.lo).lo, fc_within(apart + joined.hi).hi};
 }
 
+FC_KERNEL_BODY fc_interval fc_twin_leaf(const fc_tables *tables, uint32_t u, uint32_t v)
+{
+    return fc_twin_leaf_from(tables, u, v, fc_pair_of(tables, u, v));
+}
+
 /* Lists the sources whose label is not `even_label`, and returns their number. */
 FC_KERNEL_BODY unsigned fc_odd_sources(const fc_sources *sources, unsigned even_label,
                                        uint32_t *odd)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < sources->count; i++) {
-        odd[count] = sources->slot[i];
-        count += sources->label[i] != even_label;
+        odd[count] = sources->source[i].slot;
+        count += sources->source[i].label != even_label;
     }
     return count;
 }

@@ -43,6 +43,15 @@ double fourcolor__marginal_width(const fc_answer *answer, size_t target, bool re
     return widest;
 }
 
+double fourcolor__work_per_target(const fc_answer *answer, size_t targets, const fc_goal *goal)
+{
+    double unmet = 0;
+    for (size_t target = 0; target < targets; target++) {
+        unmet += fourcolor__marginal_width(answer, target, goal->relative) > goal->width;
+    }
+    return goal->pass_work / fc_max(unmet, 1);
+}
+
 /* The root is deleted, and its edges to vertices are labelled in every way but all 0. */
 typedef struct marginal {
     unsigned list; /* a bit for each colour */

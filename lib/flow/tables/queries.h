@@ -25,6 +25,9 @@ static inline double fc_term_width(fc_interval c)
 /* The widest of a target's four intervals, as the goal measures it. */
 double fourcolor__marginal_width(const fc_answer *answer, size_t target, bool relative);
 
+/* The part of the pass's work for each target that is not yet narrow enough. */
+double fourcolor__work_per_target(const fc_answer *answer, size_t targets, const fc_goal *goal);
+
 typedef struct fc_marginal_effort {
     double width, most_work;
     bool relative;

@@ -1,5 +1,6 @@
 #include "flow/tables/recursion.h"
 
+#include "flow/tables/paths.h"
 #include "support/jobs.h"
 
 /* No value exceeds 2 in size, so this pays for all the roundings of one step, and for underflow. */
@@ -21,7 +22,23 @@ typedef struct search {
     size_t steps;
 } search;
 
-static fc_interval step(search *state, const fc_sources *sources, double weight, fc_interval leaf);
+/* These three are one function, compiled for the two commonest cases and for all others. */
+typedef fc_interval stepper(search *state, const fc_sources *sources, double weight,
+                            fc_interval leaf);
+static stepper step_with_two, step_with_three, step_with_any;
+
+FC_KERNEL_BODY fc_interval step(search *state, const fc_sources *sources, double weight,
+                                fc_interval leaf)
+{
+    const uint32_t count = sources->count;
+    if (fc_poll_at(state->run, state->steps++) != FOURCOLOR_OK) {
+        state->tau = INFINITY;
+    }
+    if (state->tables.has_sinks || count > 3) {
+        return step_with_any(state, sources, weight, leaf);
+    }
+    return (count == 2 ? step_with_two : step_with_three)(state, sources, weight, leaf);
+}
 
 FC_KERNEL_BODY bool is_leaf(const search *state, double weight, fc_interval leaf)
 {
@@ -43,14 +60,26 @@ FC_KERNEL_BODY bool is_open(const search *state, uint32_t slot)
 FC_KERNEL_BODY void drop(fc_sources *sources, unsigned index)
 {
     sources->count--;
-    sources->slot[index] = sources->slot[sources->count];
-    sources->label[index] = sources->label[sources->count];
+    sources->source[index] = sources->source[sources->count];
 }
 
 FC_KERNEL_BODY void append(fc_sources *sources, uint32_t slot, unsigned label)
 {
-    sources->slot[sources->count] = slot;
-    sources->label[sources->count++] = (uint8_t)label;
+    sources->source[sources->count++] = (fc_source){slot, label};
+}
+
+/* Entry by entry: a wide load would stall on the narrow stores that have just filled them. */
+FC_KERNEL_BODY void copy(fc_sources *to, const fc_sources *from)
+{
+    to->count = 0;
+    for (unsigned i = 0; i < from->count; i++) {
+        append(to, from->source[i].slot, from->source[i].label);
+    }
+}
+
+FC_KERNEL_BODY fc_interval signed_by(fc_interval value, bool flips)
+{
+    return flips ? (fc_interval){-value.hi, -value.lo} : value;
 }
 
 /* Sends a label across a slot. Returns true if a sink takes it and changes the sign. */
@@ -61,9 +90,9 @@ static bool send(const search *state, fc_sources *sources, uint32_t slot, unsign
         return __builtin_parity(label & (vertex - state->vertices - SINK));
     }
     for (unsigned i = 0; i < sources->count; i++) {
-        if (state->ways[sources->slot[i]].vertex == vertex) {
-            sources->label[i] ^= (uint8_t)label;
-            if (sources->label[i] == 0) {
+        if (state->ways[sources->source[i].slot].vertex == vertex) {
+            sources->source[i].label ^= label;
+            if (sources->source[i].label == 0) {
                 drop(sources, i);
             }
             return false;
@@ -77,11 +106,11 @@ static bool send(const search *state, fc_sources *sources, uint32_t slot, unsign
 static fc_interval child(search *state, const fc_sources *others, const uint32_t on[2],
                          unsigned x_label, unsigned y_label, double weight)
 {
-    fc_sources sources = *others;
+    fc_sources sources;
+    copy(&sources, others);
     bool flips = send(state, &sources, on[0], x_label);
     flips ^= send(state, &sources, on[1], y_label);
-    const fc_interval value = enclose(state, &sources, weight);
-    return flips ? (fc_interval){-value.hi, -value.lo} : value;
+    return signed_by(enclose(state, &sources, weight), flips);
 }
 
 /* The same where x and y are new sources, and the leaf is already known. */
@@ -92,7 +121,8 @@ FC_KERNEL_BODY fc_interval plain_child(search *state, const fc_sources *others,
     if (is_leaf(state, weight, leaf)) {
         return leaf;
     }
-    fc_sources sources = *others;
+    fc_sources sources;
+    copy(&sources, others);
     if (x_label) {
         append(&sources, on[0], x_label);
     }
@@ -116,7 +146,7 @@ FC_KERNEL_BODY bool splits_agree(const search *state, const fc_sources *others, 
 {
     bool agree = state->is_symmetric;
     for (unsigned i = 0; i < others->count; i++) {
-        agree &= others->label[i] == a;
+        agree &= others->source[i].label == a;
     }
     return agree;
 }
@@ -135,9 +165,10 @@ static fork_sums any_children(search *state, const fc_sources *others, const uin
 }
 
 /* The four children have only six odd sets among them. */
-FC_KERNEL_BODY fork_sums plain_children(search *state, const fc_sources *others,
-                                        const uint32_t on[2], unsigned a, double weight)
+FC_KERNEL_BODY fork_sums plain_children(search *state, const fc_sources *others, const fc_way *fork,
+                                        unsigned a, double weight)
 {
+    const uint32_t *on = fork->on;
     const fc_tables *tables = &state->tables;
     const unsigned b = a % 3 + 1;
     const unsigned c = a ^ b;
@@ -155,13 +186,13 @@ FC_KERNEL_BODY fork_sums plain_children(search *state, const fc_sources *others,
     odd[count] = on[0];
     odd[count + 1] = on[1];
     const double with_neither = fc_pairings(tables, odd, count);
-    const double with_both = fc_pairings(tables, odd, count + 2);
-    const bool are_twins = others->count == 1 && others->label[0] == a;
+    const double with_both = fc_pairings_ending(tables, odd, count + 2, fork->between);
+    const bool are_twins = others->count == 1 && others->source[0].label == a;
     fc_interval moved[2];
     fc_interval split[2];
     for (unsigned way = 0; way < 2; way++) {
         moved[way] = are_twins
-                         ? fc_twin_leaf(tables, others->slot[0], on[way])
+                         ? fc_twin_leaf(tables, others->source[0].slot, on[way])
                          : fc_within(fc_min(with_neither, fc_min(with[0][way], with[1][way])));
         split[way] = fc_within(fc_min(with_both, fc_min(with[0][1 - way], with[1][way])));
     }
@@ -175,12 +206,13 @@ FC_KERNEL_BODY fork_sums plain_children(search *state, const fc_sources *others,
 }
 
 /* C between the ways on. */
-FC_KERNEL_BODY fc_interval correlation(search *state, const uint32_t on[2], double weight)
+FC_KERNEL_BODY fc_interval correlation(search *state, const fc_way *fork, double weight)
 {
-    static const fc_sources none = {{0}, {0}, 0};
+    const uint32_t *on = fork->on;
+    static const fc_sources none = {0};
     if (state->ways[on[0]].vertex < state->vertices &&
         state->ways[on[1]].vertex < state->vertices) {
-        const fc_interval leaf = fc_twin_leaf(&state->tables, on[0], on[1]);
+        const fc_interval leaf = fc_twin_leaf_from(&state->tables, on[0], on[1], fork->between);
         if (state->is_symmetric || is_leaf(state, weight, leaf)) {
             return plain_child(state, &none, on, 1, 1, weight, leaf);
         }
@@ -192,22 +224,40 @@ FC_KERNEL_BODY fc_interval correlation(search *state, const uint32_t on[2], doub
     return (fc_interval){sum.lo / 3, sum.hi / 3};
 }
 
-FC_KERNEL_BODY fc_interval at_fork(search *state, const fc_sources *others, const uint32_t on[2],
+/* Beside a sink, the children of a lone source are the three values that C needs, and a sign. */
+static fc_interval correlation_with_sink(fork_sums sums, unsigned label, unsigned color)
+{
+    const fc_interval all =
+        signed_by(plus(sums.moves, sums.splits), __builtin_parity(label & color));
+    return (fc_interval){(all.lo - 1) / 3, (all.hi - 1) / 3};
+}
+
+FC_KERNEL_BODY fc_interval at_fork(search *state, const fc_sources *others, const fc_way *fork,
                                    unsigned label, double weight)
 {
+    const uint32_t *on = fork->on;
     const uint32_t x = state->ways[on[0]].vertex;
     const uint32_t y = state->ways[on[1]].vertex;
     bool is_plain = (x < state->vertices) & (y < state->vertices);
     for (unsigned i = 0; i < others->count; i++) {
-        const uint32_t vertex = state->ways[others->slot[i]].vertex;
+        const uint32_t vertex = state->ways[others->source[i].slot].vertex;
         is_plain &= (vertex != x) & (vertex != y);
     }
-    const fork_sums sums = is_plain ? plain_children(state, others, on, label, weight)
-                                    : any_children(state, others, on, label, weight);
+    fork_sums sums;
+    if (is_plain) {
+        sums = plain_children(state, others, fork, label, weight);
+    } else {
+        fc_sources escaping; /* so that the compiler may keep the others in registers */
+        copy(&escaping, others);
+        sums = any_children(state, &escaping, on, label, weight);
+    }
     const double lo = sums.splits.lo * (1.0 / 9) - sums.moves.hi * (1.0 / 3);
     const double hi = sums.splits.hi * (1.0 / 9) - sums.moves.lo * (1.0 / 3);
-    const fc_interval c =
-        fc_intersect(correlation(state, on, weight * fc_max(-lo, hi) * (1.0 / 3)), FC_ANY_TERM);
+    const uint32_t last = x > y ? x : y;
+    const fc_interval c = fc_intersect(
+        FC_ANY_TERM, others->count == 0 && last >= state->vertices
+                         ? correlation_with_sink(sums, label, last - state->vertices - SINK)
+                         : correlation(state, fork, weight * fc_max(-lo, hi) * (1.0 / 3)));
     const double least = 3 / (3 + c.hi);
     const double most = 3 / (3 + c.lo);
     return (fc_interval){fc_min(lo * least, lo * most), fc_max(hi * least, hi * most)};
@@ -224,67 +274,108 @@ FC_KERNEL_BODY float kempe_after_moving(const search *state, uint32_t mover, uin
  * Of two sources, the one whose move leaves the smaller bounds. Of more, the one with the most K to
  * the others, and so the least part in the best bound.
  */
-FC_KERNEL_BODY unsigned choose(const search *state, const fc_sources *sources)
+FC_KERNEL_BODY unsigned choose(const search *state, const fc_source *source, unsigned count)
 {
-    const uint32_t *slot = sources->slot;
-    if (sources->count == 2) {
-        return kempe_after_moving(state, slot[1], slot[0]) <
-               kempe_after_moving(state, slot[0], slot[1]);
+    if (count == 2) {
+        return kempe_after_moving(state, source[1].slot, source[0].slot) <
+               kempe_after_moving(state, source[0].slot, source[1].slot);
     }
     float pull[FC_MOST_SOURCES];
-    for (unsigned i = 0; i < sources->count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         pull[i] = 0;
         for (unsigned j = 0; j < i; j++) {
             const float kempe =
-                fc_pair_kempe(fc_pair_of(&state->tables, sources->slot[j], sources->slot[i]));
+                fc_pair_kempe(fc_pair_of(&state->tables, source[j].slot, source[i].slot));
             pull[i] += kempe;
             pull[j] += kempe;
         }
     }
     unsigned best = 0;
-    for (unsigned i = 1; i < sources->count; i++) {
-        best = pull[i] >= pull[best] ? i : best;
+    float most = 0;
+    for (unsigned i = 0; i < count; i++) {
+        best = pull[i] >= most ? i : best;
+        most = pull[i] >= most ? pull[i] : most;
     }
     return best;
 }
 
-static fc_interval step(search *state, const fc_sources *sources, double weight, fc_interval leaf)
+/* A source with one way on, or none. */
+static fc_interval forced_move(search *state, const fc_sources *sources, unsigned mover,
+                               double weight)
 {
-    if (fc_poll_at(state->run, state->steps++) != FOURCOLOR_OK) {
-        state->tau = INFINITY;
+    const fc_source source = sources->source[mover];
+    const uint32_t *on = state->ways[source.slot].on;
+    if (!is_open(state, on[0]) && !is_open(state, on[1])) {
+        return fc_point(0);
     }
+    fc_sources others;
+    copy(&others, sources);
+    drop(&others, mover);
+    const unsigned x_label = is_open(state, on[0]) ? source.label : 0;
+    const fc_interval moved =
+        child(state, &others, on, x_label, source.label ^ x_label, weight * (1.0 / 3));
+    return (fc_interval){moved.hi * (-1.0 / 3), moved.lo * (-1.0 / 3)};
+}
+
+/*
+ * `count` is that of the sources. With `is_small` it is 2 or 3 and there are no sinks, so the
+ * labels are all equal or all different, and may be renamed to constants.
+ */
+FC_KERNEL_BODY fc_interval step_with(search *state, const fc_sources *sources, unsigned count,
+                                     bool is_small, double weight, fc_interval leaf)
+{
     const uint32_t exit = state->vertices + EXIT;
     unsigned mover = FC_MOST_SOURCES;
-    bool is_stuck = sources->count == FC_MOST_SOURCES;
-    for (unsigned i = 0; i < sources->count; i++) {
-        const uint32_t *on = state->ways[sources->slot[i]].on;
+    bool is_stuck = count == FC_MOST_SOURCES;
+    for (unsigned i = 0; i < count; i++) {
+        const uint32_t *on = state->ways[sources->source[i].slot].on;
         const bool has_exit =
             (state->ways[on[0]].vertex == exit) | (state->ways[on[1]].vertex == exit);
-        const bool is_fork = is_open(state, on[0]) & is_open(state, on[1]);
+        const bool first_is_open = is_open(state, on[0]);
+        const bool is_fork = first_is_open & is_open(state, on[1]);
         is_stuck |= has_exit;
-        mover = is_fork | has_exit ? mover : i;
+        mover = (is_fork | has_exit) ? mover : i;
     }
     const bool is_forced = mover < FC_MOST_SOURCES;
     if (is_stuck && !is_forced) {
         state->stuck += weight * (leaf.hi - leaf.lo);
         return leaf;
     }
-    mover = is_forced ? mover : choose(state, sources);
-    const fc_way *way = &state->ways[sources->slot[mover]];
-    const unsigned label = sources->label[mover];
-    fc_sources others = *sources;
-    drop(&others, mover);
-    fc_interval value = fc_point(0);
+    mover = is_forced ? mover : choose(state, sources->source, count);
+    const fc_way *way = &state->ways[sources->source[mover].slot];
+    fc_interval value;
     state->deleted[way->vertex] = true;
-    if (!is_forced) {
-        value = at_fork(state, &others, way->on, label, weight);
-    } else if (is_open(state, way->on[0]) || is_open(state, way->on[1])) {
-        const unsigned x_label = is_open(state, way->on[0]) ? label : 0;
-        const fc_interval on = child(state, &others, way->on, x_label, label ^ x_label, weight / 3);
-        value = (fc_interval){on.hi * (-1.0 / 3), on.lo * (-1.0 / 3)};
+    if (is_forced) {
+        value = forced_move(state, sources, mover, weight);
+    } else {
+        fc_sources others;
+        others.count = 0;
+        for (unsigned i = 0; i + 1 < count; i++) {
+            const fc_source other = sources->source[i + (i >= mover)];
+            append(&others, other.slot, !is_small ? other.label : count == 2 ? 1 : 2 + i);
+        }
+        value = at_fork(state, &others, way, is_small ? 1 : sources->source[mover].label, weight);
     }
     state->deleted[way->vertex] = false;
     return fc_intersect(leaf, (fc_interval){value.lo - STEP_ERROR, value.hi + STEP_ERROR});
+}
+
+static fc_interval step_with_two(search *state, const fc_sources *sources, double weight,
+                                 fc_interval leaf)
+{
+    return step_with(state, sources, 2, true, weight, leaf);
+}
+
+static fc_interval step_with_three(search *state, const fc_sources *sources, double weight,
+                                   fc_interval leaf)
+{
+    return step_with(state, sources, 3, true, weight, leaf);
+}
+
+static fc_interval step_with_any(search *state, const fc_sources *sources, double weight,
+                                 fc_interval leaf)
+{
+    return step_with(state, sources, sources->count, false, weight, leaf);
 }
 
 size_t fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_query *query,
@@ -299,7 +390,7 @@ size_t fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_que
                     .term = query->term,
                     .is_symmetric = host->sink_count == 0,
                     .tau = fc_max(tau / query->weight, LEAST_WEIGHT)};
-    fc_sources sources = {{0}, {0}, 0};
+    fc_sources sources = {0};
     for (unsigned i = 0; i < query->count; i++) {
         append(&sources, query->slot[i], query->label[i]);
     }
@@ -325,19 +416,25 @@ size_t fourcolor__recursion_bytes(uint32_t vertices)
     return 3 * sizeof(fc_way) * vertices + deleted_stride(vertices) + 2 * (size_t)FC_BLOCK_OVERHEAD;
 }
 
-static fc_way way_across(const fc_region *region, uint32_t slot)
+static fc_way way_across(const fc_tables *tables, uint32_t slot)
 {
+    const fc_region *region = tables->region;
     const uint32_t across = region->host.across[slot];
     const uint32_t *gone_from = region->ground->terms.gone_from;
     if (fc_is_corner(across)) {
+        const uint32_t next = fc_next_slot(across);
+        const uint32_t previous = fc_previous_slot(across);
         return (fc_way){fc_vertex_of(across),
                         gone_from ? gone_from[region->origin[slot]] : UINT32_MAX,
-                        {fc_next_slot(across), fc_previous_slot(across)}};
+                        {next, previous},
+                        fc_is_inner_fork(&region->host, across) ? fc_pair_of(tables, next, previous)
+                                                                : 0};
     }
     const uint32_t special = fc_is_sink(across)  ? SINK + across - FC_SINK
                              : across == FC_EXIT ? EXIT
                                                  : NOTHING;
-    return (fc_way){region->host.vertex_count + special, special == NOTHING ? 0 : UINT32_MAX, {0}};
+    return (fc_way){
+        region->host.vertex_count + special, special == NOTHING ? 0 : UINT32_MAX, {0}, 0};
 }
 
 fourcolor_status fourcolor__recursion_open(fc_run *run, unsigned workers, const fc_tables *tables,
@@ -354,7 +451,8 @@ fourcolor_status fourcolor__recursion_open(fc_run *run, unsigned workers, const 
         return fc_memory_failure(&run->memory);
     }
     for (uint32_t slot = 0; slot < 3 * vertices; slot++) {
-        recursion->ways[slot] = way_across(tables->region, slot);
+        recursion->ways[slot] = way_across(tables, slot);
+        FC_TRY(fc_poll_at(run, slot));
     }
     return FOURCOLOR_OK;
 }

@@ -20,7 +20,8 @@ typedef struct fc_query {
 typedef struct fc_way {
     uint32_t vertex; /* past the region's for sinks, exits and empty slots */
     uint32_t gone_from;
-    uint32_t on[2]; /* its open slots */
+    uint32_t on[2];  /* its open slots */
+    fc_pair between; /* their entry, which in the table has a page to itself */
 } fc_way;
 
 typedef struct fc_recursion {

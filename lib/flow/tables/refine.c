@@ -7,9 +7,10 @@ static const double FIRST_TAU = 3e-4;
 static const double TAU_POWER = 0.4;
 /* Each level costs about this many times the one before, so that only the last one counts. */
 static const double LEVEL_GROWTH = 14;
+static const double STEEPEST_FALL = 1.0 / 80;
 static const double LEAST_TAU = 0x1p-60;
 /* Seconds for a step of the recursion, without sinks and with, and for starting a query. */
-static const double STEP_WORK = 1.1e-7;
+static const double STEP_WORK = 8e-8;
 static const double SINK_STEP_WORK = 2e-7;
 static const double QUERY_WORK = 1e-7;
 /* Below this, waking the other threads costs more than it saves. */
@@ -147,7 +148,10 @@ fourcolor_status fourcolor__refine(fc_refinement *refinement, double width, doub
         const double open = now - stuck;
         const double affordable = pow(refinement->level_work / work_left, refinement->work_power);
         const double needed = (fc_max(aim, 1.3 * stuck) - stuck) / open;
-        const double narrowing = next_narrowing(refinement, fc_max(needed, affordable));
+        const double wanted = next_narrowing(refinement, fc_max(needed, affordable));
+        /* Whatever the powers seem to be, work can grow about as fast as tau falls. */
+        const double safe = fc_max(pow(refinement->level_work / work_left, 1.2), STEEPEST_FALL);
+        const double narrowing = fc_max(wanted, pow(safe, refinement->tau_power));
         refinement->tau = tau_for(refinement, refinement->tau, narrowing);
         FC_TRY(run_level(refinement, now, stuck + narrowing * open, width));
         now = fourcolor__queries_width(refinement->queries, refinement->count);

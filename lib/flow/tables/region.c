@@ -1,6 +1,9 @@
 #include "flow/tables/region.h"
 
-enum { MOST_HALVINGS = 24 };
+#include "flow/tables/survey.h"
+
+enum { MOST_HALVINGS = 20 };
+static const float SURVEY_THRESHOLD = 2e-3F;
 
 static fourcolor_status try_two_sides(fc_run *run, fc_ground *ground, uint32_t *queue,
                                       uint8_t *side)
@@ -54,6 +57,28 @@ fourcolor_status fourcolor__ground_build(const fc_task *task, fc_ground *ground)
     }
     if (status != FOURCOLOR_OK) {
         fourcolor__ground_release(task->run, ground);
+    }
+    return status;
+}
+
+fourcolor_status fourcolor__ground_survey(fc_run *run, fc_ground *ground)
+{
+    if (ground->host.sink_count == 0) {
+        return FOURCOLOR_OK;
+    }
+    const uint32_t count = ground->host.vertex_count;
+    const fc_survey survey = {.step = fourcolor__allocate(&run->memory, count, 3 * sizeof(float)),
+                              .to_sink =
+                                  fourcolor__allocate(&run->memory, count, 3 * sizeof(float))};
+    const fourcolor_status status =
+        survey.step && survey.to_sink
+            ? fourcolor__survey(run, &ground->host, ground->is_bipartite, SURVEY_THRESHOLD, &survey)
+            : fc_memory_failure(&run->memory);
+    fourcolor__release(&run->memory, survey.step);
+    if (status == FOURCOLOR_OK) {
+        ground->to_sink = survey.to_sink;
+    } else {
+        fourcolor__release(&run->memory, survey.to_sink);
     }
     return status;
 }

@@ -12,12 +12,15 @@ typedef struct fc_ground {
     fc_host host;
     fc_terms terms; /* all zero when the task is marginals */
     bool is_bipartite;
-    /* By slot, the S of the corner across it. Needed only to cut exits from a host with sinks. */
+    /* By slot, the S of the corner across it. While this is NULL, 1 stands for it. */
     float *to_sink;
 } fc_ground;
 
 /* Builds all but to_sink. After a failure there is nothing to release. */
 fourcolor_status fourcolor__ground_build(const fc_task *task, fc_ground *ground);
+/* Fills to_sink, if there are sinks. */
+fourcolor_status fourcolor__ground_survey(fc_run *run, fc_ground *ground);
+
 void fourcolor__ground_release(fc_run *run, fc_ground *ground);
 
 typedef struct fc_region {

@@ -113,7 +113,7 @@ static fourcolor_status run_stages(staging *state)
     const fc_staged_count *count = state->count;
     const uint32_t vertices = count->ground->host.vertex_count;
     FC_TRY(fourcolor__region_reserve(state->run, count->ground, vertices, &state->region));
-    FC_TRY(fourcolor__tables_reserve(state->run, vertices, &state->tables));
+    FC_TRY(fourcolor__tables_reserve(state->run, vertices, &count->effort, &state->tables));
     state->queries = fourcolor__allocate(memory, count->share->count, 3 * sizeof(fc_query));
     state->steps = fourcolor__allocate(memory, vertices, 3 * sizeof(float));
     if (!state->queries || !state->steps) {

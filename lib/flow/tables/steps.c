@@ -1,65 +1,34 @@
 /* The steps of a region's corners, and the sums of paths to its sinks and exits. */
 #include "flow/tables/building.h"
 
-/* Steps carry this margin, which pays for the roundings of one update of any table. */
-static const double MARGIN = 1 + 0x1p-19;
-enum { GUESS_DEPTH = 6, SINK_ROUNDS = 3, MOST_SWEEPS = 200, LAST_ATTEMPT = 4 };
+enum { GUESS_DEPTH = 6, SINK_ROUNDS = 2 };
 
-/* The step of a fork whose ways on have C >= -repulsion. */
-static float fork_step(double repulsion)
+static fourcolor_status sum_paths(const fc_building *building, float *sum)
 {
-    return (float)(MARGIN * (4.0 / 9) / (1 - fc_min(repulsion, 1.0 / 3) / 3));
+    return fourcolor__sum_paths(building->run, &building->region->host, building->tables->step,
+                                NULL, 1, sum);
 }
 
-static bool is_fork(const fc_host *host, uint32_t corner)
-{
-    return host->across[fc_next_slot(corner)] != FC_EMPTY &&
-           host->across[fc_previous_slot(corner)] != FC_EMPTY;
-}
-
-/* Sweeps down from 1, with the slots that hold no corner fixed at what `sum` has for them. */
-static void sum_paths(const fc_building *building, float *sum)
-{
-    const uint32_t *across = building->region->host.across;
-    const float *step = building->tables->step;
-    for (uint32_t slot = 0; slot < building->slots; slot++) {
-        sum[slot] = fc_is_corner(across[slot]) ? 1 : sum[slot];
-    }
-    bool falls = true;
-    for (unsigned sweep = 0; falls && sweep < MOST_SWEEPS; sweep++) {
-        falls = false;
-        for (uint32_t i = 0; i < building->slots; i++) {
-            const uint32_t corner = sweep % 2 ? i : building->slots - 1 - i;
-            if (fc_is_corner(across[corner])) {
-                const float ways = sum[fc_next_slot(corner)] + sum[fc_previous_slot(corner)];
-                const float value = step[corner] * ways + FC_TABLE_FLOOR;
-                falls |= value < 0.998F * sum[across[corner]] - 0x1p-24F;
-                sum[across[corner]] = value < 1 ? value : 1;
-            }
-        }
-    }
-}
-
-static void sum_paths_to_sinks(const fc_building *building)
+static fourcolor_status sum_paths_to_sinks(const fc_building *building)
 {
     const fc_region *region = building->region;
     float *to_sink = building->tables->to_sink;
     for (uint32_t slot = 0; slot < building->slots; slot++) {
         to_sink[slot] = fc_is_sink(region->host.across[slot]) ? 1 : fc_sinks_beyond(region, slot);
     }
-    if (building->tables->has_sinks) {
-        sum_paths(building, to_sink);
+    if (!building->tables->has_sinks) {
+        return FOURCOLOR_OK;
     }
+    FC_TRY(sum_paths(building, to_sink));
+    return fourcolor__sum_paths_by_sink(building);
 }
 
-void fourcolor__sum_paths_to_exits(const fc_building *building)
+fourcolor_status fourcolor__sum_paths_to_exits(const fc_building *building)
 {
     for (uint32_t slot = 0; slot < building->slots; slot++) {
         building->to_exit[slot] = building->region->host.across[slot] == FC_EXIT ? 1 : 0;
     }
-    if (building->region->exit_count > 0) {
-        sum_paths(building, building->to_exit);
-    }
+    return building->region->exit_count > 0 ? sum_paths(building, building->to_exit) : FOURCOLOR_OK;
 }
 
 /* A bound on -C between the ways on from a fork. */
@@ -69,14 +38,13 @@ static double repulsion(const fc_building *building, uint32_t corner)
     const uint32_t next = fc_next_slot(corner);
     const uint32_t previous = fc_previous_slot(corner);
     const uint32_t *across = region->host.across;
-    const float *to_sink = building->tables->to_sink;
     double odd = building->odd_between[corner];
     if (region->ground->is_bipartite || fc_is_sink(across[next]) || fc_is_sink(across[previous])) {
         odd = 0;
     } else if (!fc_is_inner_fork(&region->host, corner)) {
         odd = 1;
     }
-    return odd + (double)to_sink[next] * to_sink[previous];
+    return odd + (building->tables->has_sinks ? fourcolor__repulsion_apart(building, corner) : 0);
 }
 
 typedef struct scouting {
@@ -112,52 +80,48 @@ static void guess_odd_between(const fc_building *building)
     }
 }
 
-static float step_off_forks(void)
+static fourcolor_status guess_steps(const fc_building *building)
 {
-    return (float)(MARGIN / 3);
-}
-
-void fourcolor__guess_steps(const fc_building *building)
-{
-    const fc_host *host = &building->region->host;
     fc_tables *tables = building->tables;
     guess_odd_between(building);
     memset(tables->to_sink, 0, building->slots * sizeof *tables->to_sink);
+    memset(building->by_sink, 0, building->slots * sizeof *building->by_sink);
     for (unsigned round = 0; round <= (tables->has_sinks ? SINK_ROUNDS : 0); round++) {
         for (uint32_t corner = 0; corner < building->slots; corner++) {
-            tables->step[corner] = is_fork(host, corner)
-                                       ? fork_step(1.15 * repulsion(building, corner))
-                                       : step_off_forks();
+            tables->step[corner] =
+                fc_step(&building->region->host, corner, 1.15 * repulsion(building, corner));
         }
-        sum_paths_to_sinks(building);
+        FC_TRY(sum_paths_to_sinks(building));
     }
+    return FOURCOLOR_OK;
 }
 
-void fourcolor__inherit_steps(const fc_building *building, const float *known_steps)
+fourcolor_status fourcolor__start_steps(const fc_building *building, const float *known_steps)
 {
     const fc_region *region = building->region;
+    if (!known_steps) {
+        return guess_steps(building);
+    }
     for (uint32_t corner = 0; corner < building->slots; corner++) {
         building->tables->step[corner] =
-            is_fork(&region->host, corner) ? known_steps[region->origin[corner]] : step_off_forks();
+            fminf(known_steps[region->origin[corner]], fc_step(&region->host, corner, 1));
     }
-    sum_paths_to_sinks(building);
+    return sum_paths_to_sinks(building);
 }
 
-bool fourcolor__certify_steps(const fc_building *building, bool are_known, unsigned attempt)
+fourcolor_status fourcolor__certify_steps(const fc_building *building, unsigned attempt, bool *hold)
 {
     const fc_host *host = &building->region->host;
     float *step = building->tables->step;
-    bool hold = true;
-    for (uint32_t corner = 0; !are_known && corner < building->slots; corner++) {
-        hold &= !is_fork(host, corner) || step[corner] >= fork_step(repulsion(building, corner));
-    }
+    bool suffice = true;
     for (uint32_t corner = 0; corner < building->slots; corner++) {
-        if (is_fork(host, corner)) {
-            const double least = repulsion(building, corner);
-            const double ample = attempt < LAST_ATTEMPT ? (1.2 + 0.2 * attempt) * least + 0.002 : 1;
-            step[corner] = hold ? fminf(step[corner], fork_step(least)) : fork_step(ample);
-        }
+        suffice &= step[corner] >= fc_step(host, corner, repulsion(building, corner));
     }
-    sum_paths_to_sinks(building);
-    return hold;
+    *hold |= suffice;
+    for (uint32_t corner = 0; corner < building->slots; corner++) {
+        const double found = repulsion(building, corner);
+        step[corner] = *hold ? fminf(step[corner], fc_step(host, corner, found))
+                             : fc_step(host, corner, fc_ample_repulsion(found, attempt));
+    }
+    return sum_paths_to_sinks(building);
 }

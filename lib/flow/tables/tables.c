@@ -42,12 +42,16 @@ static size_t scratch_bytes(uint32_t vertices, size_t rows)
 
 size_t fourcolor__tables_bytes(uint32_t vertices, const fc_table_effort *effort)
 {
+    if (effort->threshold > 0) {
+        return block_count(vertices) * FC_BLOCK_SLOTS * (FC_SKETCH_CELLS + 4 * sizeof(float)) +
+               fourcolor__survey_bytes(vertices) + 5 * (size_t)FC_BLOCK_OVERHEAD;
+    }
     const size_t slots = block_count(vertices) * FC_BLOCK_SLOTS;
     const size_t room =
         lists_for(vertices, effort, false).room + lists_for(vertices, effort, true).room;
-    return slots * (stride_for(vertices) * sizeof(fc_pair) + 10 * sizeof(float)) +
+    return slots * (stride_for(vertices) * sizeof(fc_pair) + 20 * sizeof(float)) +
            slots / 3 * room * sizeof(fc_crossing) + scratch_bytes(vertices, 2 * slots + 1) +
-           17 * (size_t)FC_BLOCK_OVERHEAD;
+           18 * (size_t)FC_BLOCK_OVERHEAD;
 }
 
 static double work_of(uint32_t vertices, double sweeps, double products)
@@ -58,6 +62,9 @@ static double work_of(uint32_t vertices, double sweeps, double products)
 
 double fourcolor__tables_work(uint32_t vertices, const fc_table_effort *effort)
 {
+    if (effort->threshold > 0) {
+        return fourcolor__survey_work(vertices, effort->threshold);
+    }
     const double columns = (double)block_count(vertices) * vertices;
     const double sweeps = 6 * -3.5 * log(effort->settled) + 36.0 * effort->passes;
     double crossings = 0;
@@ -67,16 +74,23 @@ double fourcolor__tables_work(uint32_t vertices, const fc_table_effort *effort)
     return work_of(vertices, columns * sweeps, columns * crossings);
 }
 
-fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices, fc_tables *tables)
+fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices,
+                                           const fc_table_effort *effort, fc_tables *tables)
 {
     fc_memory *memory = &run->memory;
     const size_t slots = block_count(vertices) * FC_BLOCK_SLOTS;
     *tables = (fc_tables){0};
-    tables->pairs = fourcolor__allocate(memory, slots * stride_for(vertices), sizeof(fc_pair));
+    if (effort->threshold > 0) {
+        tables->sketch.cells = fourcolor__allocate(memory, slots, FC_SKETCH_CELLS);
+        tables->sketch.floor = fourcolor__allocate(memory, slots, sizeof(float));
+    } else {
+        tables->pairs = fourcolor__allocate(memory, slots * stride_for(vertices), sizeof(fc_pair));
+    }
     tables->step = fourcolor__allocate(memory, slots, sizeof(float));
     tables->to_sink = fourcolor__allocate(memory, slots, sizeof(float));
     tables->frozen = fourcolor__allocate(memory, slots, sizeof(float));
-    return tables->pairs && tables->step && tables->to_sink && tables->frozen
+    return (tables->pairs || (tables->sketch.cells && tables->sketch.floor)) && tables->step &&
+                   tables->to_sink && tables->frozen
                ? FOURCOLOR_OK
                : fc_memory_failure(memory);
 }
@@ -84,6 +98,8 @@ fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices, fc_ta
 void fourcolor__tables_release(fc_run *run, fc_tables *tables)
 {
     fourcolor__release(&run->memory, tables->pairs);
+    fourcolor__release(&run->memory, tables->sketch.cells);
+    fourcolor__release(&run->memory, tables->sketch.floor);
     fourcolor__release(&run->memory, tables->step);
     fourcolor__release(&run->memory, tables->to_sink);
     fourcolor__release(&run->memory, tables->frozen);
@@ -97,6 +113,7 @@ static fourcolor_status start_building(fc_building *building, unsigned *workers)
     building->outlet = fourcolor__allocate(memory, slots, sizeof(uint32_t));
     building->exits = fourcolor__allocate(memory, slots, sizeof(uint32_t));
     building->to_exit = fourcolor__allocate(memory, slots, sizeof(float));
+    building->by_sink = fourcolor__allocate(memory, slots, sizeof(fc_sink_sums));
     building->reach = fourcolor__allocate(memory, slots, sizeof(float));
     building->odd_between = fourcolor__allocate(memory, slots, sizeof(float));
     for (fc_crossing_lists *lists = building->lists; lists < building->lists + 2; lists++) {
@@ -113,8 +130,8 @@ static fourcolor_status start_building(fc_building *building, unsigned *workers)
     *workers = fitting < *workers ? fitting : *workers;
     *workers = building->blocks < *workers ? building->blocks : *workers;
     building->scratch = fourcolor__allocate(memory, *workers, building->scratch_bytes);
-    if (!building->outlet || !building->exits || !building->to_exit || !building->reach ||
-        !building->odd_between || !building->scratch) {
+    if (!building->outlet || !building->exits || !building->to_exit || !building->by_sink ||
+        !building->reach || !building->odd_between || !building->scratch) {
         return fc_memory_failure(memory);
     }
     uint32_t exits = 0;
@@ -133,10 +150,11 @@ static fourcolor_status start_building(fc_building *building, unsigned *workers)
 static void end_building(const fc_building *building)
 {
     const fc_crossing_lists *lists = building->lists;
-    void *const blocks[] = {building->outlet, building->exits,       building->to_exit,
-                            building->reach,  building->odd_between, building->scratch,
-                            lists[0].count,   lists[0].lumped,       lists[0].crossings,
-                            lists[1].count,   lists[1].lumped,       lists[1].crossings};
+    void *const blocks[] = {building->by_sink,  building->outlet, building->exits,
+                            building->to_exit,  building->reach,  building->odd_between,
+                            building->scratch,  lists[0].count,   lists[0].lumped,
+                            lists[0].crossings, lists[1].count,   lists[1].lumped,
+                            lists[1].crossings};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
         fourcolor__release(&building->run->memory, blocks[i]);
     }
@@ -174,19 +192,17 @@ static fourcolor_status build(fc_building *building, unsigned workers, const flo
     fc_run *run = building->run;
     fc_tables *tables = building->tables;
     FC_TRY(start_building(building, &workers));
-    if (known_steps) {
-        fourcolor__inherit_steps(building, known_steps);
-    } else {
-        fourcolor__guess_steps(building);
-    }
+    FC_TRY(fourcolor__start_steps(building, known_steps));
+    bool hold = known_steps != NULL;
     unsigned attempt = 0;
     do {
         FC_TRY(fourcolor__run_jobs(run, workers, building->blocks, fourcolor__path_sums_job,
                                    building));
-    } while (!fourcolor__certify_steps(building, known_steps != NULL, attempt++));
+        FC_TRY(fourcolor__certify_steps(building, attempt++, &hold));
+    } while (!hold);
     memcpy(tables->frozen, tables->to_sink, building->slots * sizeof(float));
     if (building->effort->passes > 0) {
-        fourcolor__sum_paths_to_exits(building);
+        FC_TRY(fourcolor__sum_paths_to_exits(building));
         FC_TRY(fourcolor__run_jobs(run, workers, building->blocks + tables->has_sinks,
                                    fourcolor__kempe_job, building));
     }
@@ -214,6 +230,12 @@ fourcolor_status fourcolor__tables_build(fc_run *run, unsigned workers, const fc
     tables->region = region;
     tables->stride = stride_for(vertices);
     tables->has_sinks = region->host.sink_count > 0;
+    if (effort->threshold > 0) {
+        tables->sketch.across = region->host.across;
+        const fc_survey survey = {tables->step, tables->to_sink, tables->frozen, tables->sketch};
+        return fourcolor__survey(run, &region->host, region->ground->is_bipartite,
+                                 effort->threshold, &survey);
+    }
     const fourcolor_status status = build(&building, workers, known_steps);
     end_building(&building);
     return status;

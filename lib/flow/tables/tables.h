@@ -6,16 +6,20 @@
 #define FC_FLOW_TABLES_H
 
 #include "flow/tables/region.h"
+#include "flow/tables/survey.h"
 
 #include <string.h>
 
-/* The rounding margins of the tables allow for this many vertices. */
-enum { FC_MOST_TABLE_VERTICES = 10000 };
+/* The rounding margins of the tables allow for the first; the second keeps polls close. */
+enum { FC_MOST_TABLE_VERTICES = 10000, FC_MOST_SKETCH_VERTICES = 250000 };
 
 typedef struct fc_table_effort {
     float settled;   /* sweeps for E and O end when the mean entry falls by less than this */
     unsigned passes; /* for K and F; with none they are G and S */
     float lightness; /* crossings below this, divided by the number of slots, are lumped */
+    /* If positive, a survey with this threshold replaces all that. The region must have no exits.
+     */
+    float threshold;
 } fc_table_effort;
 
 /* Three floats in 32 bits, rounded upward: E in the top 10, then O and K in 11 each. */
@@ -50,12 +54,13 @@ static inline float fc_pair_kempe(fc_pair pair)
 typedef struct fc_tables {
     const fc_region *region;
     size_t stride;
-    fc_pair *pairs; /* at slot * stride + slot; symmetric */
-    float *step;    /* by corner; admissible */
-    float *to_sink; /* S, by slot */
-    float *frozen;  /* F, by slot */
-    bool has_sinks; /* in the region or beyond its exits */
-    double work;    /* that the last build took */
+    fc_pair *pairs;   /* at slot * stride + slot; symmetric */
+    fc_sketch sketch; /* in place of the pairs, if those are NULL */
+    float *step;      /* by corner; admissible */
+    float *to_sink;   /* S, by slot */
+    float *frozen;    /* F, by slot */
+    bool has_sinks;   /* in the region or beyond its exits */
+    double work;      /* that the last build took */
 } fc_tables;
 
 /* Forecasts for a region of this many vertices, built by one worker. */
@@ -63,7 +68,8 @@ size_t fourcolor__tables_bytes(uint32_t vertices, const fc_table_effort *effort)
 double fourcolor__tables_work(uint32_t vertices, const fc_table_effort *effort);
 
 /* Room for a region of up to `vertices`. After a failure it must still be released. */
-fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices, fc_tables *tables);
+fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices,
+                                           const fc_table_effort *effort, fc_tables *tables);
 void fourcolor__tables_release(fc_run *run, fc_tables *tables);
 
 /*

@@ -7,11 +7,11 @@
 static const struct grade {
     fc_table_effort effort;
     double handicap;
-} GRADES[] = {{{6e-4F, 1, 0.3F}, 150},
-              {{2e-4F, 2, 0.1F}, 12},
-              {{5e-5F, 2, 0.03F}, 2.5},
-              {{2e-5F, 2, 0.01F}, 1.2},
-              {{1e-5F, 3, 0.004F}, 0.9}};
+} GRADES[] = {
+    {{0, 0, 0, 4.5e-3F}, 1e5},   {{0, 0, 0, 9.5e-4F}, 1500},  {{0, 0, 0, 4.2e-4F}, 100},
+    {{0, 0, 0, 1e-4F}, 20},      {{6e-4F, 1, 0.3F, 0}, 150},  {{2e-4F, 2, 0.1F, 0}, 12},
+    {{5e-5F, 2, 0.03F, 0}, 2.5}, {{2e-5F, 2, 0.01F, 0}, 1.2}, {{1e-5F, 3, 0.004F, 0}, 0.9},
+};
 
 /* No forecast is trusted to be below this, which keeps poor tables from saving a trifle. */
 static const double LEAST_WORK = 5e-5;
@@ -106,9 +106,10 @@ static fourcolor_status open_whole(const fc_task *task, void **opened)
 static const char *refuse_whole(const fc_task *task)
 {
     const char *refusal = fourcolor__flow_refusal(task);
-    return refusal || task->problem->vertex_count <= FC_MOST_TABLE_VERTICES
+    const uint32_t most = task->target_count > 0 ? FC_MOST_SKETCH_VERTICES : FC_MOST_TABLE_VERTICES;
+    return refusal || task->problem->vertex_count <= most
                ? refusal
-               : "tables of the whole graph hold at most 10,000 vertices";
+               : "the graph is too large for tables of all of it";
 }
 
 typedef struct forecast {
@@ -130,6 +131,12 @@ static forecast forecast_for(const whole *state, const struct grade *grade, doub
     return (forecast){grade, tables, work, width * pow(needed / work, state->work_power)};
 }
 
+static bool applies(const whole *state, const struct grade *grade)
+{
+    return grade->effort.threshold > 0 ? !is_count(state)
+                                       : state->ground.host.vertex_count <= FC_MOST_TABLE_VERTICES;
+}
+
 /* The grade that fits the memory and ends narrowest, or soonest among those that reach the width.
  */
 static forecast best_forecast(const whole *state, double width, double most_work)
@@ -142,7 +149,8 @@ static forecast best_forecast(const whole *state, double width, double most_work
         const bool is_sooner =
             next.table_work + next.recursion_work < best.table_work + best.recursion_work;
         const bool is_affordable = !best.grade || next.table_work < most_work * state->task->shards;
-        if (fourcolor__stages_bytes(&state->ground, &grade->effort) <= left && is_affordable &&
+        if (applies(state, grade) &&
+            fourcolor__stages_bytes(&state->ground, &grade->effort) <= left && is_affordable &&
             (next.width < best.width || (next.width == best.width && is_sooner))) {
             best = next;
         }
@@ -249,16 +257,16 @@ static fourcolor_status narrow_marginals(whole *state, marginal_pass *pass)
         return fc_memory_failure(&run->memory);
     }
     FC_TRY(fourcolor__region_reserve(run, &state->ground, vertices, &pass->region));
-    FC_TRY(fourcolor__tables_reserve(run, vertices, &pass->tables));
-    fourcolor__region_around_vertex(&pass->region, 0, vertices);
+    FC_TRY(fourcolor__tables_reserve(run, vertices, &state->grade->effort, &pass->tables));
+    fourcolor__region_around_vertex(&pass->region, task->first_target, vertices);
     FC_TRY(fourcolor__tables_build(run, run->threads, &pass->region, &state->grade->effort, NULL,
                                    &pass->tables));
     FC_TRY(fourcolor__recursion_open(run, run->threads, &pass->tables, &pass->recursion));
     const fc_goal *goal = &state->goal;
+    const double most_work = fourcolor__work_per_target(pass->answer, task->target_count, goal);
     for (uint32_t i = 0; i < task->target_count; i++) {
-        pass->efforts[i] = (fc_marginal_effort){.width = goal->width,
-                                                .most_work = goal->pass_work / task->target_count,
-                                                .relative = goal->relative};
+        pass->efforts[i] = (fc_marginal_effort){
+            .width = goal->width, .most_work = most_work, .relative = goal->relative};
     }
     FC_TRY(
         fourcolor__run_jobs(run, pass->recursion.workers, task->target_count, marginal_job, pass));

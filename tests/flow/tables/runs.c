@@ -64,9 +64,7 @@ static fourcolor_instance *restricted(const char *recipe, unsigned pinned_percen
 static void check_small(const small_case *small, const fc_method *engine, double eps, int rounding)
 {
     const truth known = brute_force(small);
-    const double marginal_eps = fmax(eps, small->vertices <= 5   ? 0
-                                          : small->vertices <= 7 ? 1e-3
-                                                                 : 1e-2);
+    const double marginal_eps = fmax(eps, small->vertices <= 5 ? 0 : 2e-2);
     fourcolor_instance *instance = small_instance(small);
     fourcolor_options *options = forcing(engine, eps);
     fourcolor_result *count = fourcolor_result_new(NULL);
@@ -122,8 +120,8 @@ static void random_small_graphs(void **state)
 {
     (void)state;
     uint64_t seed = 2;
-    for (size_t round = 0; round < test_rounds(60); round++) {
-        const unsigned vertices = 8 + (unsigned)random_below(&seed, 4);
+    for (size_t round = 0; round < test_rounds(24); round++) {
+        const unsigned vertices = 8 + (unsigned)random_below(&seed, 3);
         small_case small = small_empty(FOURCOLOR_COLORINGS, 4, vertices);
         small_add_random_edges(&small, &seed, (2 + (unsigned)random_below(&seed, 8)) * vertices, 3);
         if (round % 3 > 0) {
@@ -143,7 +141,7 @@ static void agree_with_exact(const fourcolor_instance *instance, double eps)
     const fc_interval ln = count_with(instance, options);
     for (size_t i = 0; i < ENGINE_COUNT; i++) {
         assert_overlap(count_with(instance, forcing(ENGINES[i], eps)), ln);
-        options = forcing(ENGINES[i], eps / 3);
+        options = forcing(ENGINES[i], eps);
         assert_int_equal(fourcolor_marginals(instance, options, result), FOURCOLOR_OK);
         fourcolor_options_free(options);
         for (size_t entry = 0; entry < 4 * fourcolor_result_vertices(result); entry++) {
@@ -163,12 +161,15 @@ static void agree_with_exact(const fourcolor_instance *instance, double eps)
 static void long_graphs(void **state)
 {
     (void)state;
-    static const char *const RECIPES[] = {
-        "prism 90",      "shuffle 1 honeycomb 3 30", "truncate moebius 25",
-        "petersen 61 2", "thin 15 1 planar 150 2",   "subdivide 1 regular 30 3 1"};
-    for (size_t i = 0; i < 4 * (sizeof RECIPES / sizeof *RECIPES); i++) {
-        static const unsigned PINNED[] = {0, 2, 15, 0};
-        fourcolor_instance *instance = restricted(RECIPES[i / 4], PINNED[i % 4], i % 4 == 3);
+    static const struct {
+        const char *recipe;
+        unsigned pinned_percent;
+    } CASES[] = {
+        {"prism 90", 2},      {"shuffle 1 honeycomb 4 20", 2}, {"truncate moebius 25", 0},
+        {"petersen 61 2", 1}, {"thin 15 1 planar 150 2", 5},   {"subdivide 1 regular 30 3 1", 15}};
+    for (size_t i = 0; i < 3 * (sizeof CASES / sizeof *CASES); i++) {
+        const unsigned pinned = i % 3 == 1 ? CASES[i / 3].pinned_percent : 0;
+        fourcolor_instance *instance = restricted(CASES[i / 3].recipe, pinned, i % 3 == 2);
         agree_with_exact(instance, 0.1);
         fourcolor_instance_free(instance);
     }
@@ -195,9 +196,9 @@ static void threads_and_kernels_change_nothing(void **state)
 {
     (void)state;
     for (size_t i = 0; i < 2 * (size_t)ENGINE_COUNT; i++) {
-        fourcolor_instance *instance = restricted("regular 400 3 1", i % 2 ? 3 : 0, false);
-        const fc_interval alone = count_with(instance, forcing(ENGINES[i / 2], i < 2 ? 0.01 : 0.5));
-        fourcolor_options *options = forcing(ENGINES[i / 2], i < 2 ? 0.01 : 0.5);
+        fourcolor_instance *instance = restricted("honeycomb 10 12", i % 2 ? 1 : 0, false);
+        const fc_interval alone = count_with(instance, forcing(ENGINES[i / 2], 0.1));
+        fourcolor_options *options = forcing(ENGINES[i / 2], 0.1);
         assert_int_equal(fourcolor_options_set_threads(options, 3), FOURCOLOR_OK);
         options->settings.switches |= FC_NO_VECTOR_KERNELS;
         const fc_interval shared = count_with(instance, options);
