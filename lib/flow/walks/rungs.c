@@ -10,7 +10,7 @@ static const double LAST_THRESHOLD = 1e-14;
 /* Lifts from a higher threshold than the first make the walks of a cubic graph diverge. */
 static const fc_interval LIFT_THRESHOLDS = {0.001, 0.005};
 /* The reach lags behind the network as it thins, which a sample cannot see. */
-static const double TAIL_MARGIN = 1.55;
+static const double TAIL_MARGIN = 1.45;
 /* The few nodes near short cycles, which a sample misses, add to the typical node's error. */
 static const double THETA_MARGIN = 2.6;
 static const double LUCKY_THETA_MARGIN = 1.5;
@@ -57,7 +57,7 @@ static double next_threshold(const fc_ladder *ladder)
     }
     const fc_rung *last = &ladder->rungs[ladder->count - 1];
     const bool is_growing = ladder->count > 1 && last->work > 1.05 * last[-1].work;
-    return last->effort.cycle_threshold * (is_growing ? 0.85 : 0.5);
+    return last->effort.cycle_threshold * (is_growing ? 0.9 : 0.5);
 }
 
 static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladder *ladder)

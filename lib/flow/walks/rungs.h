@@ -4,7 +4,7 @@
 
 #include "flow/walks/orders.h"
 
-enum { FC_MOST_RUNGS = 64 };
+enum { FC_MOST_RUNGS = 96 };
 
 /* Work and widths are for all shards together. */
 typedef struct fc_rung {
