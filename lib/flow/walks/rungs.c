@@ -49,21 +49,22 @@ static double lifts_work(const fc_forecaster *forecaster, double threshold)
     return forecaster->shards * fourcolor__lifts_work(forecaster->network, threshold);
 }
 
-/* Rungs are close where work grows fast, and far apart where it hardly does. */
-static double next_threshold(const fc_ladder *ladder)
+/* The tail falls a little faster than the threshold, so rungs close in on the width wanted. */
+static double next_threshold(const fc_ladder *ladder, double width)
 {
     if (ladder->count == 0) {
         return FIRST_THRESHOLD;
     }
     const fc_rung *last = &ladder->rungs[ladder->count - 1];
-    const bool is_growing = ladder->count > 1 && last->work > 1.05 * last[-1].work;
-    return last->effort.cycle_threshold * (is_growing ? 0.9 : 0.5);
+    const double ratio = width < last->width ? pow(width / last->width, 0.6) : 0.7;
+    return last->effort.cycle_threshold * fc_clamp(ratio, (fc_interval){0.5, 0.93});
 }
 
-static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladder *ladder)
+static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladder *ladder,
+                                             double width)
 {
     const fc_network *network = forecaster->network;
-    const double threshold = next_threshold(ladder);
+    const double threshold = next_threshold(ladder, width);
     const double lift_threshold = fc_clamp(100 * threshold, LIFT_THRESHOLDS);
     fc_cycles_forecast cycles;
     FC_TRY(fourcolor__forecast_cycles(forecaster->run, network, false, threshold, &cycles));
@@ -141,7 +142,7 @@ static fourcolor_status add_second_order_rung(fc_forecaster *forecaster, fc_ladd
     return FOURCOLOR_OK;
 }
 
-fourcolor_status fourcolor__add_rung(fc_forecaster *forecaster, unsigned order)
+fourcolor_status fourcolor__add_rung(fc_forecaster *forecaster, unsigned order, double width)
 {
     const fc_network *network = forecaster->network;
     fc_ladder *ladder = &forecaster->orders[order];
@@ -157,6 +158,6 @@ fourcolor_status fourcolor__add_rung(fc_forecaster *forecaster, unsigned order)
         ladder->is_complete = true;
         return FOURCOLOR_OK;
     }
-    return order == 0 ? add_first_order_rung(forecaster, ladder)
+    return order == 0 ? add_first_order_rung(forecaster, ladder, width)
                       : add_second_order_rung(forecaster, ladder, work);
 }

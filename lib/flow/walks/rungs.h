@@ -4,7 +4,7 @@
 
 #include "flow/walks/orders.h"
 
-enum { FC_MOST_RUNGS = 96 };
+enum { FC_MOST_RUNGS = 64 };
 
 /* Work and widths are for all shards together. */
 typedef struct fc_rung {
@@ -29,8 +29,8 @@ typedef struct fc_forecaster {
     fc_ladder orders[2];
 } fc_forecaster;
 
-/* Adds a rung to the ladder of this order, 0 or 1, or finds that ladder complete. */
-fourcolor_status fourcolor__add_rung(fc_forecaster *forecaster, unsigned order);
+/* Adds a rung towards this width to the ladder of order 0 or 1, or finds the ladder complete. */
+fourcolor_status fourcolor__add_rung(fc_forecaster *forecaster, unsigned order, double width);
 
 /* The work of that rung at least, known without a sample. */
 double fourcolor__next_rung_work(const fc_forecaster *forecaster, unsigned order);

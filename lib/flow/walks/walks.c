@@ -62,7 +62,7 @@ static fourcolor_status climb(walks *self, unsigned order, const fc_goal *goal, 
     for (unsigned i = past->climbed; !best->meets_goal; i++) {
         if (i == ladder->count && !ladder->is_complete &&
             fourcolor__next_rung_work(&self->forecaster, order) <= most_work) {
-            FC_TRY(fourcolor__add_rung(&self->forecaster, order));
+            FC_TRY(fourcolor__add_rung(&self->forecaster, order, goal->width / past->surprise));
         }
         if (i >= ladder->count || ladder->rungs[i].work > most_work) {
             break;
