@@ -81,12 +81,11 @@ static fourcolor_status choose(exact *e, const fc_goal *goal)
     }
     e->chosen = &e->whole;
     FC_TRY(search_with(e, &e->whole, FC_INTEGERS, rival_work));
-    const fc_program *whole = &e->whole.best;
-    const double work = whole->forecast.work;
-    const bool is_long = isinf(work) ? isfinite(e->whole.least_bytes) : whole->exponent > 1000;
+    const double work = fc_best_work(&e->whole);
+    const bool is_long = e->whole.best.exponent > DBL_MAX_EXP;
     if (interval_will_do && is_long && work > fc_min(rival_work, PATIENCE)) {
         FC_TRY(search_with(e, &e->real, likely_reals(rules), rival_work));
-        e->chosen = FAR_LONGER * e->real.best.forecast.work < work ? &e->real : &e->whole;
+        e->chosen = FAR_LONGER * fc_best_work(&e->real) < work ? &e->real : &e->whole;
     }
     return FOURCOLOR_OK;
 }
@@ -108,18 +107,14 @@ static fourcolor_status plan_exact(void *state, const fc_goal *goal, const fc_an
         FC_TRY(choose(e, goal));
     }
     const fc_program *program = &e->chosen->best;
-    const double work = program->forecast.work;
+    const double work = fc_best_work(e->chosen);
     if (isinf(work)) {
-        plan->bytes = isinf(e->chosen->least_bytes) ? 0 : e->chosen->least_bytes;
+        plan->bytes = isinf(e->chosen->bytes) ? 0 : e->chosen->bytes;
         plan->obstacle = plan->bytes > 0 ? NULL : "the graph is too wide for an exact count";
         return FOURCOLOR_OK;
     }
     e->is_settled |= task->shards > 1 && work <= goal->rival_work;
-    *plan = (fc_plan){work,
-                      work / task->shards,
-                      0,
-                      fourcolor__bytes_to_run(program),
-                      fourcolor__split_of(program),
+    *plan = (fc_plan){work, work / task->shards, 0, e->chosen->bytes, fourcolor__split_of(program),
                       NULL};
     return FOURCOLOR_OK;
 }

@@ -17,7 +17,7 @@ static const double MOST_SEARCH_IN_DOUBT = 1;
 void fourcolor__start_search(fc_search *search, const fc_network *network,
                              const fc_purpose *purpose)
 {
-    *search = (fc_search){.network = network, .purpose = *purpose, .least_bytes = INFINITY};
+    *search = (fc_search){.network = network, .purpose = *purpose, .bytes = INFINITY};
     /* Small enough that several workers can each have a slice. */
     search->table_words = fc_max(purpose->bytes / (purpose->target_count > 0 ? 512 : 128), 64);
     fourcolor__free_program(&search->best);
@@ -49,16 +49,17 @@ static fourcolor_status consider(fc_search *search, fc_tree *tree)
     const fourcolor_status status = fourcolor__compile(tree, &search->purpose, &program);
     search->spent += work_of_tree(search);
     search->misses++;
-    if (status == FOURCOLOR_OK && charge(&program) < charge(&search->best)) {
+    if (status == FOURCOLOR_OK && isfinite(program.forecast.work)) {
         const double bytes = fourcolor__bytes_to_run(&program);
-        if (bytes <= search->purpose.bytes) {
+        const bool fits = bytes <= search->purpose.bytes;
+        const bool is_cheaper = charge(&program) < charge(&search->best);
+        search->overflows += is_cheaper && !fits;
+        if (isinf(fc_best_work(search)) ? bytes < search->bytes : is_cheaper && fits) {
             const fc_program former = search->best;
             search->best = program;
-            program = former;
+            search->bytes = bytes;
             search->misses = 0;
-        } else {
-            search->overflows++;
-            search->least_bytes = fc_min(search->least_bytes, bytes);
+            program = former;
         }
     }
     fourcolor__free_program(&program);
@@ -167,14 +168,14 @@ static fourcolor_status take_quick_stage(fc_search *search)
         search->stage++;
         return FOURCOLOR_OK;
     }
-    fc_order order = {.limit = stage == PROBE      ? FC_MAX_WIDTH
-                               : stage == NARROWER ? search->width - 1
-                                                   : width_limit(search)};
+    fc_order order = {.limit = stage == PROBE || !may_slice(search) ? FC_MAX_WIDTH
+                               : stage == NARROWER                  ? search->width - 1
+                                                                    : width_limit(search)};
     FC_TRY(try_quick_tree(search, &order));
     if (stage == BY_DEGREE || stage == NARROWER) {
         search->width = order.found ? order.width : 0;
     }
-    if (stage != NARROWER || isinf(search->best.forecast.work)) {
+    if (stage != NARROWER || isinf(fc_best_work(search))) {
         search->misses = 0;
     }
     if (stage != NARROWER) {
@@ -212,19 +213,21 @@ static bool annealing_may_pay(const fc_search *search, double own, double rival_
         return false;
     }
     /* The first rounds gain orders of magnitude, and later ones little. */
-    const double hope = own / fc_max(1e14 / pow(8, search->rounds), 8);
+    const double hope = search->best.forecast.work / search->purpose.shards /
+                        fc_max(1e14 / pow(8, search->rounds), 8);
     const double longest = longest_run(search);
     const double prospect = fc_min(fc_min(own, rival_work), longest);
     const double share = SEARCH_SHARE / (1 + log10(fc_max(prospect, 1)));
     const double most = own > longest ? MOST_SEARCH_IN_DOUBT : MOST_SEARCH;
-    return hope < prospect &&
+    const bool is_stuck = isinf(own) && search->misses > FC_MOST_TRIALS;
+    return hope < prospect && !is_stuck &&
            search->spent + fourcolor__round_work(search->network, search->rounds) <
                fc_min(share * prospect, most);
 }
 
 static bool may_pay(const fc_search *search, double rival_work)
 {
-    const double own = search->best.forecast.work / search->purpose.shards;
+    const double own = fc_best_work(search) / search->purpose.shards;
     if (search->stage >= ANNEALING) {
         return search->stage == ANNEALING && annealing_may_pay(search, own, rival_work);
     }
@@ -238,7 +241,7 @@ fourcolor_status fourcolor__search(fc_search *search, double rival_work)
         FC_TRY(fourcolor__poll(search->network->run));
         const fourcolor_status status =
             search->stage < ANNEALING ? take_quick_stage(search) : anneal_once(search);
-        if (status == FOURCOLOR_MEMORY_LIMIT && isfinite(search->best.forecast.work)) {
+        if (status == FOURCOLOR_MEMORY_LIMIT && isfinite(fc_best_work(search))) {
             search->stage = FINISHED;
         } else {
             FC_TRY(status);

@@ -7,8 +7,8 @@
 typedef struct fc_search {
     const fc_network *network;
     fc_purpose purpose;
-    fc_program best;    /* its forecast is infinite until one fits the memory */
-    double least_bytes; /* of the programs that did not fit */
+    fc_program best;    /* the cheapest that fits the memory, or else the smallest */
+    double bytes;       /* that it needs */
     double table_words; /* that annealing aims to keep each table within */
     double spent;
     unsigned stage, rounds;
@@ -16,6 +16,12 @@ typedef struct fc_search {
     unsigned misses;    /* trees since the last better one */
     unsigned overflows; /* trees that were better, but did not fit */
 } fc_search;
+
+/* INFINITY until a program fits. */
+static inline double fc_best_work(const fc_search *search)
+{
+    return search->bytes <= search->purpose.bytes ? search->best.forecast.work : INFINITY;
+}
 
 void fourcolor__start_search(fc_search *search, const fc_network *network,
                              const fc_purpose *purpose);

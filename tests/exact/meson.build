@@ -1,4 +1,4 @@
 unit_tests += {'natural': files('natural.c')}
-foreach name : ['small']
+foreach name : ['agreement', 'families', 'faults', 'small', 'steps']
   unit_tests += {'exact-' + name: files(name + '.c')}
 endforeach

@@ -22,15 +22,15 @@ static void known_values(void **state)
     fc_natural x = {0};
     assert_reads(&x, "0");
     assert_true(fourcolor__natural_ln(&x).hi == -INFINITY);
-    assert_int_equal(fourcolor__natural_set(&run, &x, UINT64_MAX), FOURCOLOR_OK);
+    assert_ok(fourcolor__natural_set(&run, &x, UINT64_MAX));
     assert_reads(&x, "18446744073709551615");
-    assert_int_equal(fourcolor__natural_power(&run, &x, &x, 2), FOURCOLOR_OK);
+    assert_ok(fourcolor__natural_power(&run, &x, &x, 2));
     assert_reads(&x, "340282366920938463426481119284349108225");
-    assert_int_equal(fourcolor__natural_power(&run, &x, &x, 0), FOURCOLOR_OK);
+    assert_ok(fourcolor__natural_power(&run, &x, &x, 0));
     assert_reads(&x, "1");
-    assert_int_equal(fourcolor__natural_set_double(&run, &x, 1e23), FOURCOLOR_OK);
+    assert_ok(fourcolor__natural_set_double(&run, &x, 1e23));
     assert_reads(&x, "99999999999999991611392");
-    assert_int_equal(fourcolor__natural_read(&run, &x, "00000000001000000000", 20), FOURCOLOR_OK);
+    assert_ok(fourcolor__natural_read(&run, &x, "00000000001000000000", 20));
     assert_reads(&x, "1000000000");
     fourcolor__natural_free(&run, &x);
     assert_int_equal(run.memory.used, 0);
@@ -45,7 +45,7 @@ static void draw(fc_run *run, fc_natural *x, uint64_t *seed)
     for (size_t i = 0; i < length; i++) {
         text[i] = "9876543210"[all_nines ? 0 : random_below(seed, 10)];
     }
-    assert_int_equal(fourcolor__natural_read(run, x, text, length), FOURCOLOR_OK);
+    assert_ok(fourcolor__natural_read(run, x, text, length));
     free(text);
 }
 
@@ -62,9 +62,9 @@ static void sums_and_products_keep_remainders(void **state)
         draw(&run, &b, &seed);
         const uint64_t x = remainder_of(&a);
         const uint64_t y = remainder_of(&b);
-        assert_int_equal(fourcolor__natural_multiply(&run, &a, &a, &b), FOURCOLOR_OK);
+        assert_ok(fourcolor__natural_multiply(&run, &a, &a, &b));
         assert_int_equal(remainder_of(&a), x * y % CHECK_PRIME);
-        assert_int_equal(fourcolor__natural_add(&run, &b, &a, &b), FOURCOLOR_OK);
+        assert_ok(fourcolor__natural_add(&run, &b, &a, &b));
         assert_int_equal(remainder_of(&b), (x * y + y) % CHECK_PRIME);
         fourcolor__natural_free(&run, &a);
         fourcolor__natural_free(&run, &b);
@@ -79,8 +79,8 @@ static void logarithms_of_powers_are_tight(void **state)
     start_run(&run);
     for (uint64_t exponent = 1; exponent < 1000000; exponent += exponent / 2 + 1) {
         fc_natural x = {0};
-        assert_int_equal(fourcolor__natural_set(&run, &x, 3), FOURCOLOR_OK);
-        assert_int_equal(fourcolor__natural_power(&run, &x, &x, exponent), FOURCOLOR_OK);
+        assert_ok(fourcolor__natural_set(&run, &x, 3));
+        assert_ok(fourcolor__natural_power(&run, &x, &x, exponent));
         const fc_interval ln = fourcolor__natural_ln(&x);
         const long double expected = (long double)exponent * logl(3);
         assert_true(ln.lo <= expected && expected <= ln.hi);

@@ -3,10 +3,13 @@
 #define TEST_EXACT_SHARED_H
 
 #include "api/options.h"
+#include "support/graphs.h"
 #include "support/natural.h"
 #include "support/support.h"
 
 #include <stdlib.h>
+
+#define assert_ok(call) assert_int_equal(call, FOURCOLOR_OK)
 
 static inline void start_run(fc_run *run)
 {
@@ -35,10 +38,39 @@ static inline fourcolor_options *exact_options(unsigned switches)
 {
     fourcolor_options *options = fourcolor_options_new();
     assert_non_null(options);
-    assert_int_equal(fourcolor_options_set_method(options, FOURCOLOR_EXACT), FOURCOLOR_OK);
-    assert_int_equal(fourcolor_options_set_tolerance(options, FOURCOLOR_EXACTLY, 0), FOURCOLOR_OK);
+    assert_ok(fourcolor_options_set_method(options, FOURCOLOR_EXACT));
+    assert_ok(fourcolor_options_set_tolerance(options, FOURCOLOR_EXACTLY, 0));
     options->settings.switches = switches;
     return options;
+}
+
+/* `colors` is ignored by the other models. */
+static inline fourcolor_instance *model_instance(const char *recipe, fourcolor_model model,
+                                                 unsigned colors)
+{
+    fourcolor_instance *instance = generate_instance(recipe);
+    assert_ok(fourcolor_instance_set_model(instance, model, colors));
+    return instance;
+}
+
+static inline fourcolor_result *counted(const fourcolor_instance *instance,
+                                        const fourcolor_options *options)
+{
+    fourcolor_result *result = fourcolor_result_new(NULL);
+    assert_ok(fourcolor_count(instance, options, result));
+    return result;
+}
+
+/* Frees the instance. */
+static inline void assert_counts(fourcolor_instance *instance, const char *expected)
+{
+    fourcolor_options *options = exact_options(FC_NO_REDUCTIONS);
+    fourcolor_result *result = counted(instance, options);
+    assert_non_null(fourcolor_result_exact(result));
+    assert_string_equal(fourcolor_result_exact(result), expected);
+    fourcolor_result_free(result);
+    fourcolor_options_free(options);
+    fourcolor_instance_free(instance);
 }
 
 #endif

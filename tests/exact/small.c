@@ -2,6 +2,9 @@
 #include "shared.h"
 
 #include <fenv.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
 
 static const unsigned SWITCHES[] = {0, FC_NO_SYMMETRY, FC_NO_SLICING, FC_NO_VECTOR_KERNELS};
 
@@ -17,7 +20,19 @@ static void check_marginals(const small_case *small, const truth *known,
     }
 }
 
-static void check(const small_case *small, unsigned switches, int rounding)
+static void set_environment(int rounding, bool flushes)
+{
+    assert_int_equal(fesetenv(FE_DFL_ENV), 0);
+    assert_int_equal(fesetround(rounding), 0);
+#ifdef __x86_64__
+    enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x40 };
+    _mm_setcsr(_mm_getcsr() | (flushes ? FLUSH_TO_ZERO | DENORMALS_ARE_ZERO : 0));
+#else
+    (void)flushes;
+#endif
+}
+
+static void check(const small_case *small, unsigned switches, int rounding, bool flushes)
 {
     const truth known = brute_force(small);
     fourcolor_instance *instance = small_instance(small);
@@ -27,12 +42,12 @@ static void check(const small_case *small, unsigned switches, int rounding)
         results[i] = fourcolor_result_new(options);
     }
     const unsigned vertex = small->vertices / 2;
-    assert_int_equal(fesetround(rounding), 0);
-    const fourcolor_status counted = fourcolor_count(instance, options, results[0]);
+    set_environment(rounding, flushes);
+    const fourcolor_status count = fourcolor_count(instance, options, results[0]);
     const fourcolor_status all = fourcolor_marginals(instance, options, results[1]);
     const fourcolor_status one = fourcolor_marginal(instance, vertex, options, results[2]);
-    assert_int_equal(fesetround(FE_TONEAREST), 0);
-    assert_int_equal(counted, FOURCOLOR_OK);
+    set_environment(FE_TONEAREST, false);
+    assert_ok(count);
     assert_encloses_count(results[0], known.total);
     assert_int_equal(all, known.total > 0 ? FOURCOLOR_OK : FOURCOLOR_UNSATISFIABLE);
     assert_int_equal(one, all);
@@ -54,9 +69,9 @@ static void check(const small_case *small, unsigned switches, int rounding)
 static void check_subcubic(const small_case *graph, void *seed)
 {
     small_case small = *graph;
-    check(&small, FC_NO_REDUCTIONS, FE_TONEAREST);
+    check(&small, FC_NO_REDUCTIONS, FE_TONEAREST, false);
     small_add_random_lists(&small, seed, true);
-    check(&small, 0, FE_TONEAREST);
+    check(&small, 0, FE_TONEAREST, false);
 }
 
 static void every_small_subcubic_graph(void **state)
@@ -94,7 +109,7 @@ static void check_random_cases(uint64_t seed, const double *activities, size_t c
             small.activity[state] = activities[random_below(&seed, count)];
         }
         check(&small, SWITCHES[random_below(&seed, 4)] | (round % 2 ? FC_NO_REDUCTIONS : 0),
-              modes[random_below(&seed, 4)]);
+              modes[round / 2 % 4], round % 3 == 0);
     }
 }
 
