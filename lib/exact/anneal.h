@@ -5,8 +5,12 @@
 #include "exact/cost.h"
 #include "exact/tree.h"
 
-/* Sets of variables are bit sets here, which would be too slow with more variables than this. */
-enum { FC_MOST_ANNEALED = 4096 };
+/* Each node has a bit set of the variables, which is too slow for larger networks. */
+static inline bool fc_can_anneal(const fc_network *network)
+{
+    return (double)network->variable_count * network->factor_count <= 0x1p25 &&
+           network->factor_count <= 0x1p15;
+}
 
 typedef enum fc_outset {
     FC_REHEAT,     /* keeps the tree's outline and its slicing */

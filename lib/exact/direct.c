@@ -93,7 +93,7 @@ FC_KERNEL_BODY void add_words(const direct *d, worker *w, size_t terms, bool rea
 FC_KERNEL_BODY fourcolor_status fill_words(const direct *d, worker *w, bool real)
 {
     /* The commonest sums are so short that the loop over them would cost the most. */
-    switch (d->step->summed.size) {
+    switch (d->summed.axes == d->step->summed.count ? d->summed.size : 0) {
     case 1:
         add_words(d, w, 1, real, true);
         return FOURCOLOR_OK;

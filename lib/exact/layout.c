@@ -190,8 +190,8 @@ static fourcolor_status place_all(layout *l)
         FC_TRY(fc_poll_at(l->network->run, i));
         place(l, &program->nodes[i]);
     }
-    return fourcolor__estimate_slices(l->network, &program->tree.slicing, SLICE_SAMPLE,
-                                      program->ways);
+    const size_t sample = program->tree.slicing.count <= 64 ? SLICE_SAMPLE : SLICE_SAMPLE / 8;
+    return fourcolor__estimate_slices(l->network, &program->tree.slicing, sample, program->ways);
 }
 
 static void conclude(const layout *l)

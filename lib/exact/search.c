@@ -209,7 +209,7 @@ static double longest_run(const fc_search *search)
 
 static bool annealing_may_pay(const fc_search *search, double own, double rival_work)
 {
-    if (search->network->variable_count > FC_MOST_ANNEALED || !search->best.tree.network) {
+    if (!fc_can_anneal(search->network) || !search->best.tree.network) {
         return false;
     }
     /* The first rounds gain orders of magnitude, and later ones little. */

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { HUB_FACTORS = 512 };
+
 /* The entries of a truth table at which each of the three variables is 1. */
 static const unsigned WHERE_ONE[FC_MAX_ARITY] = {0xaa, 0xcc, 0xf0};
 
@@ -13,7 +15,7 @@ static fc_states allowed_by(const fc_factor *factor, const fc_slice *slice, uint
     fc_states taken = 0;
     unsigned possible = factor->truth & ((1U << (1U << factor->arity)) - 1);
     unsigned own = 0;
-    for (unsigned i = 0; i < factor->arity; i++) {
+    for (unsigned i = 0; i < factor->arity && i < FC_MAX_ARITY; i++) {
         const uint32_t level = slice->slicing->level_of[factor->variables[i]];
         if (factor->variables[i] == variable) {
             own = WHERE_ONE[i];
@@ -98,32 +100,40 @@ static void breed(const generation *parents, generation *next, size_t children, 
     }
 }
 
-fourcolor_status fourcolor__estimate_slices(const fc_network *network, const fc_slicing *slicing,
-                                            size_t sample, double *ways)
+static fourcolor_status follow_sample(const fc_network *network, const fc_slicing *slicing,
+                                      size_t sample, fc_level *members, double *ways)
 {
-    fc_run *run = network->run;
     const size_t row = slicing->count;
-    fc_level *members = fourcolor__allocate(&run->memory, 2 * sample, sizeof *members + row);
-    if (!members) {
-        return fc_memory_failure(&run->memory);
-    }
     uint8_t *states = (uint8_t *)(members + 2 * sample);
     generation both[2] = {{1, members, states}, {0, members + sample, states + sample * row}};
     members[0].used = 0;
     ways[0] = 1;
-    fourcolor_status status = FOURCOLOR_OK;
-    for (uint32_t level = 0; level < row && status == FOURCOLOR_OK; level++) {
+    for (uint32_t level = 0; level < row; level++) {
         generation *parents = &both[level % 2];
         size_t children = 0;
+        const bool is_hub = fc_occurrences(network, slicing->variables[level]) > HUB_FACTORS;
         for (size_t i = 0; i < parents->size; i++) {
+            FC_TRY(is_hub || (i == 0 && level % 8 == 7) ? fourcolor__poll(network->run)
+                                                        : FOURCOLOR_OK);
             const fc_slice slice = {network, slicing, parents->states + i * row, NULL, 0};
             parents->members[i].untried = choices(&slice, level, parents->members[i].used);
             children += fc_state_count(parents->members[i].untried);
         }
         ways[level + 1] = children ? ways[level] * (double)children / (double)parents->size : 0;
         breed(parents, &both[1 - level % 2], children, sample, level, row);
-        status = level % 4 == 3 ? fourcolor__poll(run) : FOURCOLOR_OK;
     }
-    fourcolor__release(&run->memory, members);
+    return FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__estimate_slices(const fc_network *network, const fc_slicing *slicing,
+                                            size_t sample, double *ways)
+{
+    fc_memory *memory = &network->run->memory;
+    fc_level *members = fourcolor__allocate(memory, 2 * sample, sizeof *members + slicing->count);
+    if (!members) {
+        return fc_memory_failure(memory);
+    }
+    const fourcolor_status status = follow_sample(network, slicing, sample, members, ways);
+    fourcolor__release(memory, members);
     return status;
 }

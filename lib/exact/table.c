@@ -7,7 +7,7 @@ enum { DRIFT = 64, SMALLEST = 480, POLLED_SPAN = 1 << 18 };
 
 int64_t fourcolor__activity_exponent(const double *activities, size_t count)
 {
-    int64_t bound = 0;
+    int64_t bound = INT64_MIN;
     for (size_t i = 0; i < count; i++) {
         const fc_scaled activity = fc_scale(activities[i], 0);
         const int64_t exponent = activity.exponent + (activity.mantissa > 1);

@@ -50,7 +50,7 @@ static inline fc_scaled fc_scaled_entry(const fc_table *table, size_t index)
                              : (fc_scaled){entry[0].real, entry[table->entries].exponent};
 }
 
-/* The least e, from 0, such that no activity is above 2^e. */
+/* The least e such that no activity is above 2^e. */
 int64_t fourcolor__activity_exponent(const double *activities, size_t count);
 
 /*

@@ -302,12 +302,13 @@ FC_KERNEL_BODY fourcolor_status fill_columns(job *j, size_t width, adder *add)
 
 FC_KERNEL_BODY fourcolor_status multiply(const fc_matrices *m, const fc_block *block, adder *add)
 {
+    job j = {.m = m};
     for (size_t row = 0; row < m->rows; row += FC_TILE_ROWS) {
+        FC_TRY(spend(&j, FC_TILE_ROWS * m->terms * m->cut[FC_LEFT].digits));
         pack(m, FC_LEFT, block->rows, m->row_at + row, FC_TILE_ROWS,
              block->next_rows + m->row_at[row],
              block->panel + row * m->terms * m->cut[FC_LEFT].digits);
     }
-    job j = {.m = m};
     for (size_t column = 0; column < m->columns; column += FC_TILE_COLUMNS) {
         j.rows = (const lanes *)block->panel;
         j.columns = block->columns + column * m->terms * m->cut[FC_RIGHT].digits;
