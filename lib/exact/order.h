@@ -24,6 +24,9 @@ fourcolor_status fourcolor__order_by_degree(fc_tree *tree, fc_order *order, uint
 /* Moves one front across the network, which suits strips of a lattice. It slices nothing. */
 fourcolor_status fourcolor__order_by_sweep(const fc_tree *tree, fc_order *order);
 
+/* Slices across a ring, such as a strip of a torus, and sweeps round it. None is sliced before. */
+fourcolor_status fourcolor__order_round_ring(fc_tree *tree, fc_order *order);
+
 /* Lists the `count` variables nearest to `start`, nearest first. */
 fourcolor_status fourcolor__list_outward(const fc_network *network, uint32_t start, uint32_t count,
                                          uint32_t *variables);

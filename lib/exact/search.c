@@ -4,8 +4,14 @@
 #include "exact/rounds.h"
 #include "exact/sum.h"
 
-enum { PROBE, BY_DEGREE, BY_SWEEP, BALANCED, NARROWER, ANNEALING, FINISHED };
-enum { PROBED_SIZE = 1 << 14, PROBED_SHARE = 16, MOST_MISSES = 2, LONG_NUMBER_BITS = 4096 };
+enum { PROBE, BY_DEGREE, BY_SWEEP, ROUND_RING, BALANCED, NARROWER, ANNEALING, FINISHED };
+enum {
+    PROBED_SIZE = 1 << 14,
+    PROBED_SHARE = 16,
+    SMALLEST_RING = 100,
+    MOST_MISSES = 2,
+    LONG_NUMBER_BITS = 4096
+};
 
 /* The share of the work in prospect that may go to making it less. */
 static const double SEARCH_SHARE = 0.22;
@@ -109,6 +115,9 @@ static fourcolor_status find_order(fc_search *search, fc_tree *tree, fc_order *o
         order->found &= tree->slicing.count <= FC_MAX_WIDTH;
         return FOURCOLOR_OK;
     }
+    if (search->stage == ROUND_RING) {
+        return fourcolor__order_round_ring(tree, order);
+    }
     if (network->class_count == 1 && may_slice(search)) {
         FC_TRY(fix_an_edge(tree));
     }
@@ -151,6 +160,8 @@ static bool is_due(const fc_search *search)
     switch (search->stage) {
     case PROBE:
         return search->network->variable_count >= PROBED_SIZE;
+    case ROUND_RING:
+        return search->network->variable_count >= SMALLEST_RING && may_slice(search);
     case BALANCED:
         return search->purpose.arithmetic == FC_INTEGERS &&
                search->best.exponent > LONG_NUMBER_BITS;
