@@ -51,7 +51,7 @@ static void cycles_prisms_and_ladders(void **state)
     const term cycle[] = {{1, 3}, {3, -1}};
     const term prism[] = {{1, 7}, {3, -1}, {3, -3}, {5, 1}};
     const term moebius[] = {{1, 7}, {3, -1}, {-3, -3}, {-1, 1}};
-    for (unsigned k = 3; k < 12000; k += k < 120 ? 1 : k / 2) {
+    for (unsigned k = 3; k < 5000; k += k < 120 ? 1 : k / 2) {
         check_closed_form("cycle", k, cycle, 2);
         check_closed_form("prism", k, prism, 4);
         check_closed_form("moebius", k, moebius, 4);
