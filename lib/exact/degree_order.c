@@ -1,7 +1,7 @@
 #include "exact/order.h"
 
-/* With more variables stuck than this, no slicing within FC_MAX_SLICED is likely to help. */
-enum { MOST_STUCK = 4 * FC_MAX_SLICED, TOO_WIDE = FC_MAX_WIDTH + 1 };
+/* Slicing one variable is not likely to free more than this many. */
+enum { FREED_BY_SLICING = 4, TOO_WIDE = FC_MAX_WIDTH + 1 };
 
 static const double WORK_OF_PAIR = 2e-8;
 
@@ -211,8 +211,8 @@ static fourcolor_status eliminate(graph *g, fc_slicing *slicing, fc_order *order
             order->width = degree > order->width ? degree : order->width;
             order->variables[count++] = g->buckets[degree];
             FC_TRY(take_out(g, g->buckets[degree], true));
-        } else if (order->may_slice && g->remaining <= MOST_STUCK &&
-                   slicing->count < FC_MAX_SLICED) {
+        } else if (g->remaining <= FREED_BY_SLICING * order->most_sliced &&
+                   slicing->count < order->most_sliced) {
             const uint32_t variable = of_greatest_degree(g);
             fc_slice_on(slicing, variable);
             FC_TRY(take_out(g, variable, false));

@@ -7,7 +7,7 @@
 typedef struct fc_order {
     uint32_t *variables; /* room for all; those that are not sliced are listed */
     unsigned limit;      /* on the width: the most neighbours that a variable has at its turn */
-    bool may_slice;
+    unsigned most_sliced;
     /* The outcome. */
     bool found;
     unsigned width;

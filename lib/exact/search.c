@@ -5,13 +5,12 @@
 #include "exact/sum.h"
 
 enum { PROBE, BY_DEGREE, BY_SWEEP, ROUND_RING, BALANCED, NARROWER, ANNEALING, FINISHED };
-enum {
-    PROBED_SIZE = 1 << 14,
-    PROBED_SHARE = 16,
-    SMALLEST_RING = 100,
-    MOST_MISSES = 2,
-    LONG_NUMBER_BITS = 4096
-};
+/* From these sizes on, a stage is worth its time. */
+enum { PROBED_SIZE = 1 << 14, SMALLEST_RING = 100, LONG_NUMBER_BITS = 4096 };
+enum { PROBED_SHARE = 16, MOST_MISSES = 2 };
+
+/* On a sparse graph, more sliced variables than this make far too many slices. */
+enum { SPARSE_DEGREE = 8, FEW_SLICED = 40 };
 
 /* The share of the work in prospect that may go to making it less. */
 static const double SEARCH_SHARE = 0.22;
@@ -111,9 +110,7 @@ static fourcolor_status find_order(fc_search *search, fc_tree *tree, fc_order *o
     if (search->stage == PROBE) {
         const uint32_t part = network->variable_count / PROBED_SHARE;
         FC_TRY(fourcolor__list_outward(network, 0, part, order->variables));
-        FC_TRY(fourcolor__order_by_degree(tree, order, part));
-        order->found &= tree->slicing.count <= FC_MAX_WIDTH;
-        return FOURCOLOR_OK;
+        return fourcolor__order_by_degree(tree, order, part);
     }
     if (search->stage == ROUND_RING) {
         return fourcolor__order_round_ring(tree, order);
@@ -143,7 +140,6 @@ static fourcolor_status try_quick_tree(fc_search *search, fc_order *order)
 {
     fc_memory *memory = &search->network->run->memory;
     fc_tree tree;
-    order->may_slice = may_slice(search);
     order->variables =
         fourcolor__allocate(memory, search->network->variable_count, sizeof *order->variables);
     fourcolor_status status = fourcolor__new_tree(search->network, &tree);
@@ -172,7 +168,7 @@ static bool is_due(const fc_search *search)
     }
 }
 
-static fourcolor_status take_quick_stage(fc_search *search)
+static fourcolor_status take_quick_stage(fc_search *search, double rival_work)
 {
     const unsigned stage = search->stage;
     if (!is_due(search)) {
@@ -182,7 +178,16 @@ static fourcolor_status take_quick_stage(fc_search *search)
     fc_order order = {.limit = stage == PROBE || !may_slice(search) ? FC_MAX_WIDTH
                                : stage == NARROWER                  ? search->width - 1
                                                                     : width_limit(search)};
+    const bool is_hasty =
+        isfinite(rival_work) && search->network->problem->max_degree <= SPARSE_DEGREE;
+    order.most_sliced = !may_slice(search)           ? 0
+                        : stage == PROBE || is_hasty ? FEW_SLICED
+                                                     : FC_MAX_SLICED;
     FC_TRY(try_quick_tree(search, &order));
+    search->is_put_off = stage == BY_DEGREE && is_hasty && !order.found;
+    if (search->is_put_off) {
+        return FOURCOLOR_OK;
+    }
     if (stage == BY_DEGREE || stage == NARROWER) {
         search->width = order.found ? order.width : 0;
     }
@@ -242,6 +247,9 @@ static bool may_pay(const fc_search *search, double rival_work)
     if (search->stage >= ANNEALING) {
         return search->stage == ANNEALING && annealing_may_pay(search, own, rival_work);
     }
+    if (search->is_put_off) {
+        return isinf(rival_work);
+    }
     return search->stage <= BY_DEGREE ||
            search->spent + 3 * work_of_tree(search) < SEARCH_SHARE * fc_min(own, rival_work);
 }
@@ -251,7 +259,7 @@ fourcolor_status fourcolor__search(fc_search *search, double rival_work)
     while (may_pay(search, rival_work)) {
         FC_TRY(fourcolor__poll(search->network->run));
         const fourcolor_status status =
-            search->stage < ANNEALING ? take_quick_stage(search) : anneal_once(search);
+            search->stage < ANNEALING ? take_quick_stage(search, rival_work) : anneal_once(search);
         if (status == FOURCOLOR_MEMORY_LIMIT && isfinite(fc_best_work(search))) {
             search->stage = FINISHED;
         } else {

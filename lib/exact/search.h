@@ -12,6 +12,7 @@ typedef struct fc_search {
     double table_words; /* that annealing aims to keep each table within */
     double spent;
     unsigned stage, rounds;
+    bool is_put_off;    /* until no other way is left, when even a hopeless forecast is wanted */
     unsigned width;     /* of the last order by degree */
     unsigned misses;    /* trees since the last better one */
     unsigned overflows; /* trees that were better, but did not fit */

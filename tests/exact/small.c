@@ -137,12 +137,45 @@ static void extreme_activities(void **state)
     check_random_cases(5, (const double[]){1e-300, 1e-100, 0.3, 1e70, 1e300, 5e-324}, 6);
 }
 
+/* Activities just below a power of two fill their bits, so sums of them reach each word's end. */
+static void sums_at_the_ends_of_words(void **state)
+{
+    (void)state;
+    for (int bits = 4; bits <= 120; bits++) {
+        small_case small = small_empty(FOURCOLOR_COLORINGS, 8, 4);
+        for (unsigned color = 0; color < small.states; color++) {
+            small.activity[color] = floor(ldexp(1 - (color + 1) / 1024.0, bits));
+        }
+        for (unsigned v = 1; v < small.vertices; v++) {
+            small_join(&small, v - 1, v);
+        }
+        check(&small, FC_NO_REDUCTIONS, FE_TONEAREST, false);
+    }
+}
+
+/*
+ * Each corner of a triangle has four leaves, which make two of its three colours 10^200 times
+ * lighter. Two corners must take those, so Z comes from a product of two tables' least entries.
+ */
+static void the_least_entries_decide(void **state)
+{
+    (void)state;
+    small_case small = small_empty(FOURCOLOR_COLORINGS, 4, 15);
+    small.activity[3] = 1e-100;
+    for (unsigned v = 0; v < small.vertices; v++) {
+        small_join(&small, v, (v + 1) % 3);
+        small.allowed[v] = v < 3 ? 0x7 : v < 9 ? 0x9 : 0xa;
+    }
+    check(&small, FC_NO_REDUCTIONS, FE_TONEAREST, true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_subcubic_graph), cmocka_unit_test(unit_activities),
         cmocka_unit_test(whole_activities),           cmocka_unit_test(real_activities),
-        cmocka_unit_test(extreme_activities),
+        cmocka_unit_test(extreme_activities),         cmocka_unit_test(sums_at_the_ends_of_words),
+        cmocka_unit_test(the_least_entries_decide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
