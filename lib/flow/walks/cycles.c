@@ -38,13 +38,13 @@ static double to_sinks_from(const fc_network *network, uint32_t slot, uint32_t t
 
 static bool has_term(const fc_network *network, uint32_t slot)
 {
-    return network->nodes[fc_node_of(slot)].across[fc_port_of(slot)] > slot;
+    return fc_across(network, slot) > slot;
 }
 
 /* The walks that close a cycle with the edge at `slot`. They include that edge's weight. */
 static fc_met cycles_through(fc_meeting *meeting, uint32_t slot)
 {
-    const uint32_t across = meeting->network->nodes[fc_node_of(slot)].across[fc_port_of(slot)];
+    const uint32_t across = fc_across(meeting->network, slot);
     const fc_ends near = ends_at(meeting, slot, slot, false);
     bool is_bridge = true;
     for (unsigned port = fc_port_of(slot) + 1; port < 3; port++) {
@@ -63,7 +63,7 @@ static double through_sinks(const fc_network *network, uint32_t slot)
     if (!network->has_sinks) {
         return 0;
     }
-    const uint32_t across = network->nodes[fc_node_of(slot)].across[fc_port_of(slot)];
+    const uint32_t across = fc_across(network, slot);
     return to_sinks_from(network, slot, slot) * to_sinks_from(network, across, slot) *
            (1 + 16 * FC_ROUNDOFF);
 }

@@ -2,31 +2,14 @@
 
 #include "flow/walks/reduce.h"
 
-/* Larger networks get only the first order, which has little to gain. */
-enum { MOST_NODES = 150000 };
-
 static const unsigned CYCLE_LENGTHS[] = {7, 5, 4};
-
-static bool returns_within(const fc_node *nodes, uint32_t origin, uint32_t entry, unsigned edges)
-{
-    const uint32_t node = fc_node_of(entry);
-    if (node == origin || node == 0 || edges == 1) {
-        return node == origin;
-    }
-    const uint32_t *across = nodes[node].across;
-    return returns_within(nodes, origin, across[fc_next_port(fc_port_of(entry))], edges - 1) ||
-           returns_within(nodes, origin, across[fc_previous_port(fc_port_of(entry))], edges - 1);
-}
 
 static fourcolor_status mark_cycles(fc_run *run, const fc_network *network, unsigned length,
                                     uint32_t *number, uint32_t *count)
 {
-    const fc_node *nodes = network->nodes;
     *count = 0;
     for (uint32_t node = 1; node <= network->count; node++) {
-        const bool is_on_cycle = returns_within(nodes, node, nodes[node].across[0], length) ||
-                                 returns_within(nodes, node, nodes[node].across[1], length);
-        number[node] = is_on_cycle ? ++*count : 0;
+        number[node] = fourcolor__is_on_cycle(network, node, length) ? ++*count : 0;
         FC_TRY(fc_poll_at(run, 64 * (size_t)node + 63));
     }
     return FOURCOLOR_OK;
@@ -78,8 +61,8 @@ fourcolor_status fourcolor__find_islands(fc_run *run, fc_network *network, uint3
                                          uint32_t *count)
 {
     const size_t bytes = ((size_t)network->count + 1) * sizeof *number;
-    const bool may_try =
-        !network->has_sinks && network->count <= MOST_NODES && !(run->switches & FC_NO_REDUCTIONS);
+    const bool may_try = !network->has_sinks && network->count <= FC_MOST_SEARCHED_NODES &&
+                         !(run->switches & FC_NO_REDUCTIONS);
     number[0] = 0;
     for (size_t i = 0; may_try && i < sizeof CYCLE_LENGTHS / sizeof *CYCLE_LENGTHS; i++) {
         FC_TRY(mark_cycles(run, network, CYCLE_LENGTHS[i], number, count));

@@ -1,4 +1,5 @@
 library_sources += files(
+  'clusters.c',
   'columns.c',
   'cycles.c',
   'gadget.c',

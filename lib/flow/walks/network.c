@@ -3,6 +3,24 @@
 #include "flow/walks/islands.h"
 #include "flow/walks/reduce.h"
 
+static bool returns_within(const fc_node *nodes, uint32_t origin, uint32_t entry, unsigned edges)
+{
+    const uint32_t node = fc_node_of(entry);
+    if (node == origin || node == 0 || edges == 1) {
+        return node == origin;
+    }
+    const uint32_t *across = nodes[node].across;
+    return returns_within(nodes, origin, across[fc_next_port(fc_port_of(entry))], edges - 1) ||
+           returns_within(nodes, origin, across[fc_previous_port(fc_port_of(entry))], edges - 1);
+}
+
+bool fourcolor__is_on_cycle(const fc_network *network, uint32_t node, unsigned length)
+{
+    const fc_node *nodes = network->nodes;
+    return returns_within(nodes, node, nodes[node].across[0], length) ||
+           returns_within(nodes, node, nodes[node].across[1], length);
+}
+
 static unsigned sinks_of(const fc_problem *problem, uint32_t vertex)
 {
     return problem->rules->states - fc_state_count(fc_list(problem, vertex));

@@ -68,6 +68,17 @@ static inline bool fc_has_edge(const fc_node *node)
     return (node->across[0] | node->across[1] | node->across[2]) > FC_BEFORE_ALL;
 }
 
+static inline bool fc_has_sink(const fc_node *node)
+{
+    const uint32_t *across = node->across;
+    return across[0] == FC_TO_SINK || across[1] == FC_TO_SINK || across[2] == FC_TO_SINK;
+}
+
+static inline uint32_t fc_across(const fc_network *network, uint32_t slot)
+{
+    return network->nodes[fc_node_of(slot)].across[fc_port_of(slot)];
+}
+
 static inline bool fc_edge_remains(uint32_t slot, uint32_t across, uint32_t time)
 {
     return (slot > time) & (across > time);
@@ -83,6 +94,12 @@ static inline double fc_step_bound(const fc_network *network, uint32_t node, uns
         (across > FC_BEFORE_ALL) & !fc_edge_remains(fc_slot(node, port), across, time);
     return network->steps[here->kind].bound[port] * here->lift * network->past_edge[is_gone];
 }
+
+/* Searches for short cycles slow a larger network down by more than they are likely to gain. */
+enum { FC_MOST_SEARCHED_NODES = 150000 };
+
+/* Whether the node is on a cycle of at most this many edges. */
+bool fourcolor__is_on_cycle(const fc_network *network, uint32_t node, unsigned length);
 
 /* NULL if the task is a count of colourings that a network can hold. */
 const char *fourcolor__network_refusal(const fc_task *task);

@@ -1,5 +1,10 @@
 #include "flow/walks/reduce.h"
 
+#include "flow/walks/clusters.h"
+
+/* Clusters are sought from cycles this short. A lattice has many such cycles and no cluster. */
+enum { CLUSTER_CYCLE = 5, FREE_SEARCHES = 256, SEARCHES_PER_CLUSTER = 64 };
+
 typedef struct reducer {
     fc_run *run;
     fc_network *network;
@@ -15,9 +20,7 @@ static uint32_t *across_of(const reducer *work, uint32_t slot)
 
 static bool may_merge(const reducer *work, uint32_t slot)
 {
-    const uint32_t *across = work->network->nodes[fc_node_of(slot)].across;
-    return slot > FC_BEFORE_ALL && across[0] != FC_TO_SINK && across[1] != FC_TO_SINK &&
-           across[2] != FC_TO_SINK;
+    return slot > FC_BEFORE_ALL && !fc_has_sink(&work->network->nodes[fc_node_of(slot)]);
 }
 
 static uint32_t turned(uint32_t slot, unsigned turns)
@@ -179,8 +182,43 @@ static fourcolor_status reduce_at(reducer *work, uint32_t node)
     return FOURCOLOR_OK;
 }
 
+static fourcolor_status merge_cluster(reducer *work, const fc_cluster *cluster)
+{
+    fc_gadget gadget;
+    fourcolor__product_times(&work->factors,
+                             fourcolor__cluster_gadget(work->network, cluster, &gadget));
+    FC_TRY(merge(work, cluster->outer, cluster->outer_count, &gadget));
+    for (unsigned i = 0; i < cluster->count; i++) {
+        if (cluster->nodes[i] != fc_node_of(cluster->outer[0])) {
+            work->network->nodes[cluster->nodes[i]] = (fc_node){.kind = FC_PLAIN_KIND};
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+/* This comes first, while the nodes are plain. Triangles are left to the cheaper rules. */
+static fourcolor_status merge_clusters(reducer *work)
+{
+    const fc_network *network = work->network;
+    size_t searches = network->count <= FC_MOST_SEARCHED_NODES ? FREE_SEARCHES : 0;
+    for (uint32_t node = 1; searches > 0 && node <= network->count; node++) {
+        if (fourcolor__is_on_cycle(network, node, CLUSTER_CYCLE) &&
+            !fourcolor__is_on_cycle(network, node, 3)) {
+            fc_cluster cluster;
+            searches--;
+            if (fourcolor__find_cluster(network, node, &cluster)) {
+                FC_TRY(merge_cluster(work, &cluster));
+                searches += SEARCHES_PER_CLUSTER;
+            }
+            FC_TRY(fourcolor__poll(work->run));
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
 static fourcolor_status reduce_all(reducer *work)
 {
+    FC_TRY(merge_clusters(work));
     size_t steps = 0;
     for (uint32_t node = 1; node <= work->network->count; node++) {
         FC_TRY(look_again(work, node));

@@ -74,6 +74,10 @@ static void reductions_alone_count_what_they_take_apart(void **state)
                                           "prism 3",
                                           "subdivide 2 prism 3",
                                           "truncate truncate prism 3",
+                                          "moebius 3",
+                                          "prism 4",
+                                          "petersen 5 2",
+                                          "moebius 4",
                                           "truncate subdivide 1 truncate regular 4 3 1"};
     uint64_t seed = 1;
     for (size_t i = 0; i < 2 * sizeof RECIPES / sizeof *RECIPES; i++) {

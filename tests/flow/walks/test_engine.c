@@ -130,7 +130,7 @@ static void shards_merge_into_the_count(void **state)
 static void divergent_walks_leave_a_true_interval(void **state)
 {
     (void)state;
-    const request asked = {"petersen 5 2", 4, 0, FOURCOLOR_EPS, 1e-3};
+    const request asked = {"petersen 10 3", 4, 0, FOURCOLOR_EPS, 1e-3};
     fourcolor_instance *instance = instance_for(&asked);
     fourcolor_options *options = options_for(&asked);
     fourcolor_result *result = fourcolor_result_new(NULL);

@@ -1,6 +1,7 @@
 /* Each walk sum and the second order's formula, entry by entry, against plain loops. */
 #include "specimen.h"
 
+#include "flow/walks/columns.h"
 #include "flow/walks/lifts.h"
 #include "flow/walks/meet.h"
 #include "flow/walks/reach.h"
@@ -205,6 +206,44 @@ static figures figures_at(const fc_network *network, uint32_t node, weighing by,
     return result;
 }
 
+static void assert_holds(fc_tilted bound, double size, double tilt)
+{
+    assert_true(bound.size + bound.tilt >= size + tilt && bound.size - bound.tilt >= size - tilt);
+}
+
+static fc_column_sums column_sums_at(specimen *one, uint32_t node, unsigned levels, bool is_tilted)
+{
+    fc_column_plan plan = {&one->network, NULL, levels, is_tilted, false};
+    assert_int_equal(fourcolor__column_plan_open(&one->run, &plan), FOURCOLOR_OK);
+    void *scratch =
+        fourcolor__allocate(&one->run.memory, 1, fourcolor__column_scratch_bytes(&one->network));
+    fc_column_sums sums;
+    assert_int_equal(fourcolor__column_sums(&one->run, &plan, scratch, &node, 1, &sums), 0);
+    fourcolor__release(&one->run.memory, scratch);
+    fourcolor__release(&one->run.memory, plan.nodes);
+    return sums;
+}
+
+static void check_columns(specimen *one, uint32_t node)
+{
+    const figures sizes = figures_at(&one->network, node, BOUNDS, 0);
+    const figures tilts = figures_at(&one->network, node, TILTS, 0);
+    const figures discounted = figures_at(&one->network, node, DISCOUNTED, 0);
+    for (unsigned levels = 1; levels < 30; levels += 4) {
+        const fc_column_sums alone = column_sums_at(one, node, levels, false);
+        const fc_column_sums sums = column_sums_at(one, node, levels, true);
+        assert_holds(alone.thetas, sizes.thetas, 0);
+        assert_holds(sums.thetas, sizes.thetas, tilts.thetas);
+        for (unsigned i = 0; i < 9; i++) {
+            assert_holds(sums.closed[i / 3][i % 3], sizes.closed[i / 3][i % 3],
+                         tilts.closed[i / 3][i % 3]);
+            assert_true(alone.mean_closed[i / 3][i % 3] >= discounted.closed[i / 3][i % 3]);
+        }
+        /* After one level all is tail, and the tilt's tail is as long as the size's. */
+        assert_true(levels > 1 || sums.thetas.size >= 2 * alone.thetas.size - 1e-9);
+    }
+}
+
 static double fork_errors(const fc_network *network, uint32_t node, weighing by)
 {
     const figures all = figures_at(network, node, by, 0);
@@ -299,6 +338,7 @@ static void the_second_order_follows_its_formula(void **state)
                 any_slope = fmax(any_slope, slope_at(&one.network, closed, node));
             }
             for (uint32_t node = 1; any_slope < 4 && node <= one.network.count; node += 4) {
+                check_columns(&one, node);
                 check_node(&one, closed, node, any_slope);
                 islands += node > one.network.mainland;
             }
