@@ -4,6 +4,9 @@
 #include "flow/tables/classes.h"
 #include "support/jobs.h"
 
+/* Widths are expected to fall at least like this power of the work. */
+static const double LEAST_WORK_POWER = 0.3;
+
 typedef struct balls {
     const fc_task *task;
     fc_ground ground;
@@ -65,6 +68,18 @@ static double width_so_far(const balls *state, const fc_answer *so_far)
     return width;
 }
 
+/* Once there are passes to go by, they correct the model's scale and limit its slope. */
+static double work_to_reach(const balls *state, double width, double now)
+{
+    const double done = state->task->shards * state->work;
+    double work = fourcolor__ball_forecast(&state->model, width);
+    if (done > 0) {
+        const double growth = work / fourcolor__ball_forecast(&state->model, now);
+        work = done * (fc_min(growth, pow(now / width, 1 / LEAST_WORK_POWER)) - 1);
+    }
+    return fc_max(fc_min(work, fc_exhaustive_work(state->task) + 1e-3), 0.3 * done);
+}
+
 static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_answer *so_far,
                                    fc_plan *plan)
 {
@@ -81,21 +96,17 @@ static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_
         }
         FC_TRY(prepare(state));
     }
-    /* Once there are passes to go by, they correct the model's scale. */
-    const fc_ball_model *model = &state->model;
-    const double done = shards * state->work;
-    const double scale =
-        done > 0 ? done / fourcolor__ball_forecast(model, width_so_far(state, so_far)) : 1;
     const double width = goal->relative ? goal->width / 6 : goal->width;
-    const double exhaustive = fc_exhaustive_work(state->task) + 1e-3;
-    const double work = fc_max(
-        fc_min(scale * fourcolor__ball_forecast(model, width) - done, exhaustive), 0.3 * done);
+    const double done = shards * state->work;
+    const double now = width_so_far(state, so_far);
+    const double work = work_to_reach(state, width, now);
     plan->work = work;
     plan->pass_work = fc_min(work / shards, goal->pass_work);
-    plan->pass_width =
-        fc_max(fourcolor__ball_reach(model, (done + shards * plan->pass_work) / scale), width) /
-        shards;
-    plan->bytes = (double)fourcolor__ball_bytes(&state->ground, model->largest);
+    const double reach = done > 0
+                             ? now * pow(done / (done + shards * plan->pass_work), LEAST_WORK_POWER)
+                             : fourcolor__ball_reach(&state->model, shards * plan->pass_work);
+    plan->pass_width = (work / shards <= goal->pass_work ? width : fc_max(reach, width)) / shards;
+    plan->bytes = (double)fourcolor__ball_bytes(&state->ground, state->model.largest);
     state->goal = *goal;
     state->goal.pass_work = fc_pass_allowance(state->task, goal, plan->pass_work);
     return FOURCOLOR_OK;

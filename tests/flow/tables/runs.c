@@ -28,7 +28,10 @@ static fourcolor_options *forcing(const fc_method *engine, double eps)
 static fc_interval count_with(const fourcolor_instance *instance, fourcolor_options *options)
 {
     fourcolor_result *result = fourcolor_result_new(NULL);
-    assert_int_equal(fourcolor_count(instance, options, result), FOURCOLOR_OK);
+    if (fourcolor_count(instance, options, result) != FOURCOLOR_OK) {
+        fail_msg("%zu vertices: %s", fourcolor_result_vertices(result),
+                 fourcolor_result_message(result));
+    }
     const fc_interval ln = {fourcolor_result_ln_lower(result), fourcolor_result_ln_upper(result)};
     fourcolor_result_free(result);
     fourcolor_options_free(options);
