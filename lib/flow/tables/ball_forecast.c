@@ -5,6 +5,9 @@
 enum { SOLVED_SAMPLES = 6, SORTED_SAMPLES = 256, LOW_RUNG = 2, HIGH_RUNG = 4 };
 /* The lower rungs, and the classes that are rare, add this much to the last rung's work. */
 static const double LADDER_OVERHEAD = 1.8;
+/* A guess at the width once a ball is the whole graph, and at its fall on each further rung. */
+static const double WHOLE_WIDTH = 0.1;
+static const double WHOLE_RATIO = 0.7;
 static const double VERTEX_WORK = 1e-7;
 static const double SURVEY_WORK = 1e-5;
 
@@ -95,7 +98,15 @@ fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *gro
                                        uint32_t largest, fc_ball_model *model)
 {
     const bool is_count = task->target_count == 0;
-    *model = (fc_ball_model){largest, 0x1p-50, 0.5, 0, 0, VERTEX_WORK * ground->host.vertex_count};
+    *model = (fc_ball_model){.largest = largest,
+                             .width = 0x1p-50,
+                             .ratio = 0.5,
+                             .last_rung = largest == ground->host.vertex_count ? 0 : INFINITY,
+                             .floor = VERTEX_WORK * ground->host.vertex_count};
+    while (isfinite(model->last_rung) &&
+           fourcolor__ball_size((unsigned)model->last_rung, largest) < largest) {
+        model->last_rung++;
+    }
     if (is_count ? ground->terms.count == 0 : ground->host.sink_count == 0) {
         return FOURCOLOR_OK;
     }
@@ -104,7 +115,7 @@ fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *gro
     }
     model->solves = is_count ? ground->terms.count : task->target_count;
     if (ground->host.vertex_count <= fourcolor__ball_size(HIGH_RUNG, UINT32_MAX)) {
-        model->width = 0.1; /* samples would cost as much as the answer */
+        model->width = WHOLE_WIDTH; /* samples would cost as much as the answer */
         return FOURCOLOR_OK;
     }
     fc_region region;
@@ -129,8 +140,10 @@ static double work_on(const fc_ball_model *model, unsigned rung)
 
 double fourcolor__ball_forecast(const fc_ball_model *model, double width)
 {
-    const double rung =
-        fc_clamp(HIGH_RUNG + log(width / model->width) / log(model->ratio), (fc_interval){0, 100});
+    const double usual = HIGH_RUNG + log(width / model->width) / log(model->ratio);
+    const double without_exits =
+        model->last_rung + fc_max(log(width / WHOLE_WIDTH) / log(WHOLE_RATIO), 0);
+    const double rung = fc_clamp(fc_min(usual, without_exits), (fc_interval){0, 100});
     const double below = work_on(model, (unsigned)rung);
     return below * pow(work_on(model, (unsigned)rung + 1) / below, rung - floor(rung));
 }

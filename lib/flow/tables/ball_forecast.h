@@ -6,11 +6,12 @@
 
 typedef struct fc_ball_model {
     uint32_t largest;
-    double width;  /* of the whole answer, on the rung of the larger samples */
-    double ratio;  /* by which each rung multiplies that width */
-    double solves; /* of classes or targets */
-    double sorted; /* terms */
-    double floor;  /* work that any pass takes */
+    double width;     /* of the whole answer, on the rung of the larger samples */
+    double ratio;     /* by which each rung multiplies that width */
+    double last_rung; /* the first whose ball is the whole graph, or infinity */
+    double solves;    /* of classes or targets */
+    double sorted;    /* terms */
+    double floor;     /* work that any pass takes */
 } fc_ball_model;
 
 /* Against a rival that needs less than this, balls are not worth sampling. */
