@@ -161,16 +161,18 @@ uint32_t fourcolor__region_slot(const fc_region *region, uint32_t ground_slot)
            2 * (uint32_t)(region->origin[first + 2] == ground_slot);
 }
 
-static uint8_t halvings_beyond(const fc_ground *ground, uint32_t slot)
+/* For a term a small S counts only squared, and telling small ones apart would cost reuse. */
+static uint8_t halvings_beyond(const fc_ground *ground, uint32_t slot, uint32_t size)
 {
     if (ground->host.sink_count == 0) {
         return FC_NOTHING_BEYOND;
     }
+    const int most = ground->terms.count > 0 ? 2 * (31 - __builtin_clz(size)) / 3 + 1 : MOST_HALVINGS;
     int exponent = 0;
     if (ground->to_sink) {
         (void)frexpf(ground->to_sink[slot] + 0x1p-30F, &exponent);
     }
-    return (uint8_t)(exponent > 0 ? 0 : exponent < -MOST_HALVINGS ? MOST_HALVINGS : -exponent);
+    return (uint8_t)(exponent > 0 ? 0 : exponent < -most ? most : -exponent);
 }
 
 /* Fills the slots of the vertices from `first` on, breadth first, with the term's edges. */
@@ -195,7 +197,7 @@ static void grow(fc_region *region, uint32_t first, uint32_t term, uint32_t size
             across = add_vertex(region, across, region->side[fc_vertex_of(slot)] ^ 1);
         } else {
             across = FC_EXIT;
-            region->beyond[slot] = halvings_beyond(ground, origin);
+            region->beyond[slot] = halvings_beyond(ground, origin, size);
             region->exit_count++;
         }
         host->across[slot] = across;

@@ -169,7 +169,7 @@ static void long_graphs(void **state)
         unsigned pinned_percent;
     } CASES[] = {
         {"prism 90", 2},      {"shuffle 1 honeycomb 4 20", 2}, {"truncate moebius 25", 0},
-        {"petersen 61 2", 1}, {"thin 15 1 planar 150 2", 5},   {"subdivide 1 regular 30 3 1", 15}};
+        {"petersen 61 2", 1}, {"thin 25 1 planar 150 2", 5},   {"subdivide 1 regular 30 3 1", 15}};
     for (size_t i = 0; i < 3 * (sizeof CASES / sizeof *CASES); i++) {
         const unsigned pinned = i % 3 == 1 ? CASES[i / 3].pinned_percent : 0;
         fourcolor_instance *instance = restricted(CASES[i / 3].recipe, pinned, i % 3 == 2);
