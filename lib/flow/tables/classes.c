@@ -273,9 +273,17 @@ fc_product fourcolor__classes_product(const fc_classes *classes)
     fc_product product = FC_EMPTY_PRODUCT;
     for (const fc_class *class = classes->classes; class < classes->classes + classes->count;
          class ++) {
-        const fc_interval factor = fc_term_factor(class->c);
-        for (uint32_t i = 0; i < class->count; i++) {
-            fourcolor__product_times(&product, factor);
+        /* A factor lies in [2/3, 4/3], so its 512th power is still one that a product takes. */
+        fc_interval power = fc_term_factor(class->c);
+        uint32_t count = class->count;
+        for (unsigned bit = 0; bit < 9 && count > 0; bit++, count /= 2) {
+            if (count % 2) {
+                fourcolor__product_times(&product, power);
+            }
+            power = fc_mul(power, power);
+        }
+        for (; count > 0; count--) {
+            fourcolor__product_times(&product, power);
         }
     }
     return product;

@@ -10,6 +10,7 @@ static fourcolor_status try_two_sides(fc_run *run, fc_ground *ground, uint32_t *
 {
     const fc_host *host = &ground->host;
     uint32_t tail = 1;
+    FC_TRY(fourcolor__fill(run, side, 0, host->vertex_count));
     queue[0] = 0;
     side[0] = 1;
     for (uint32_t head = 0; head < tail; head++) {
@@ -37,7 +38,7 @@ static fourcolor_status test_bipartite(fc_run *run, fc_ground *ground)
 {
     const uint32_t count = ground->host.vertex_count;
     uint32_t *queue = fourcolor__allocate(&run->memory, count, sizeof *queue);
-    uint8_t *side = fourcolor__allocate_zeroed(&run->memory, count, sizeof *side);
+    uint8_t *side = fourcolor__allocate(&run->memory, count, sizeof *side);
     const fourcolor_status status =
         queue && side ? try_two_sides(run, ground, queue, side) : fc_memory_failure(&run->memory);
     fourcolor__release(&run->memory, queue);
@@ -106,9 +107,10 @@ fourcolor_status fourcolor__region_reserve(fc_run *run, const fc_ground *ground,
     region->origin = fourcolor__allocate(memory, capacity, 3 * sizeof(uint32_t));
     region->side = fourcolor__allocate(memory, capacity, 1);
     region->beyond = fourcolor__allocate(memory, capacity, 3);
-    region->place = fourcolor__allocate_zeroed(memory, ground->host.vertex_count, sizeof(uint32_t));
+    region->place = fourcolor__allocate(memory, ground->host.vertex_count, sizeof(uint32_t));
     return region->host.across && region->origin && region->side && region->beyond && region->place
-               ? FOURCOLOR_OK
+               ? fourcolor__fill(run, region->place, 0,
+                                 ground->host.vertex_count * sizeof(uint32_t))
                : fc_memory_failure(memory);
 }
 
@@ -167,7 +169,8 @@ static uint8_t halvings_beyond(const fc_ground *ground, uint32_t slot, uint32_t 
     if (ground->host.sink_count == 0) {
         return FC_NOTHING_BEYOND;
     }
-    const int most = ground->terms.count > 0 ? 2 * (31 - __builtin_clz(size)) / 3 + 1 : MOST_HALVINGS;
+    const int most =
+        ground->terms.count > 0 ? 2 * (31 - __builtin_clz(size)) / 3 + 1 : MOST_HALVINGS;
     int exponent = 0;
     if (ground->to_sink) {
         (void)frexpf(ground->to_sink[slot] + 0x1p-30F, &exponent);

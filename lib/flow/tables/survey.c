@@ -36,7 +36,7 @@ double fourcolor__survey_work(uint32_t vertices, float threshold)
     return 4e-6 * vertices + 3.5e-8 * (vertices + near) * pow(threshold, -0.85);
 }
 
-/* One sweep of phi = 1 + the steps times phi at the arrivals before. Returns the largest rise. */
+/* One sweep of phi <- 1 + T phi, which finds the largest rise and the largest value. */
 static fourcolor_status sweep_spread(const surveying *state, bool writes, float *rise, float *most)
 {
     const uint32_t *across = state->pushing.host->across;
@@ -218,6 +218,9 @@ static fourcolor_status run_survey(surveying *state)
         state->pushers[i].residual = scratch + 3 * (size_t)state->slots;
         FC_TRY(fourcolor__fill(state->run, scratch, 0, floats * sizeof(float)));
     }
+    FC_TRY(fourcolor__fill(state->run, state->pushing.between, 0, state->slots * sizeof(float)));
+    FC_TRY(fourcolor__fill(state->run, state->pushing.pushed_between, 0,
+                           state->slots * sizeof(float)));
     FC_TRY(guess_steps(state));
     bool hold = false;
     for (unsigned attempt = 0; !hold; attempt++) {
@@ -243,7 +246,7 @@ fourcolor_status fourcolor__survey(fc_run *run, const fc_host *host, bool is_bip
     float **const columns[] = {&state.column, &state.pushing.between, &state.pushing.pushed_between,
                                &state.pushing.overlap};
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
-        *columns[i] = fourcolor__allocate_zeroed(&run->memory, state.slots, sizeof(float));
+        *columns[i] = fourcolor__allocate(&run->memory, state.slots, sizeof(float));
     }
     const fourcolor_status status = run_survey(&state);
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {

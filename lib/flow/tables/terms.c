@@ -149,6 +149,8 @@ static fourcolor_status remove_breadth_first(removal *state)
 static fourcolor_status start_terms(removal *state)
 {
     const fc_host *host = state->host;
+    FC_TRY(
+        fourcolor__fill(state->run, state->terms->place, 0, host->vertex_count * sizeof(uint32_t)));
     int64_t twos = -2 * (int64_t)host->edge_count;
     int64_t threes = host->edge_count;
     for (uint32_t v = 0; v < host->vertex_count; v++) {
@@ -176,7 +178,7 @@ fourcolor_status fourcolor__terms_build(fc_run *run, const fc_host *host, fc_ter
     terms->corner = fourcolor__allocate(memory, host->edge_count, sizeof(uint32_t));
     terms->gone_from = fourcolor__allocate(memory, host->vertex_count, 3 * sizeof(uint32_t));
     uint32_t *queue = fourcolor__allocate(memory, host->vertex_count, sizeof *queue);
-    terms->place = fourcolor__allocate_zeroed(memory, host->vertex_count, sizeof(uint32_t));
+    terms->place = fourcolor__allocate(memory, host->vertex_count, sizeof(uint32_t));
     removal state = {
         .run = run, .host = host, .terms = terms, .queue = queue, .credit = FIRST_CREDIT};
     fourcolor_status status = fc_memory_failure(memory);

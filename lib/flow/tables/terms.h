@@ -45,7 +45,7 @@ static inline uint32_t fc_share_term(const fc_share *share, uint32_t index)
 
 fc_share fourcolor__share_of(const fc_terms *terms, uint32_t shard, uint32_t shards);
 
-/* The fc_plan.split of every engine that computes these shares. */
+/* The fc_plan.split of both engines, whose shares are the same. */
 #define FC_TERMS_SPLIT UINT64_C(0x666c6f7774657231)
 
 /* What holds for every C, and so stands in for a term that a stop left undone. */

@@ -285,7 +285,52 @@ static void shortcuts(void **state)
     (void)state;
     assert_true(mean_excess(3, false, &(fc_table_effort){1e-9F, PASSES, 3, 0}) > 0);
     assert_true(mean_excess(4, false, &(fc_table_effort){0, 0, 0, 3e-4F}) > 0);
+    assert_true(mean_excess(6, false, &(fc_table_effort){0, 0, 0, 1}) > 0);
     assert_true(mean_excess(5, false, &(fc_table_effort){0, 0, 0, 0.03F}) > 0);
+}
+
+/* Each product separately: its path sums, times the best ratio that one factor K or F gives. */
+static double plain_pairings(const fc_tables *tables, const uint32_t *odd, unsigned left,
+                             double product, double ratio)
+{
+    if (left == 0) {
+        return product * ratio;
+    }
+    const int first = __builtin_ctz(left);
+    double sum = 0;
+    for (int other = first; left >> other; other++) {
+        const fc_pair pair = fc_pair_of(tables, odd[first], odd[other]);
+        const double walks = other == first ? tables->to_sink[odd[first]] : fc_pair_paths(pair);
+        const double kempe = other == first ? tables->frozen[odd[first]] : fc_pair_kempe(pair);
+        if (left >> other & 1 && walks > 0) {
+            sum += plain_pairings(tables, odd, left & ~(1U << first | 1U << other), product * walks,
+                                  fmin(ratio, kempe / walks));
+        }
+    }
+    return sum;
+}
+
+static void one_factor_in_each_product(void **state)
+{
+    (void)state;
+    uint64_t seed = 7;
+    for (size_t round = 0; round < test_rounds(4); round++) {
+        const small_case small = random_host(&seed, CASE_VERTICES, round % 2);
+        table_case opened;
+        open_case(&opened, &small, CASE_VERTICES, &THOROUGH);
+        for (unsigned trial = 0; trial < 300; trial++) {
+            const unsigned count = 1 + trial % 6;
+            uint32_t odd[FC_MOST_SOURCES] = {0};
+            for (unsigned i = 0; i < count; i++) {
+                /* Past vertex 0, a region's first slots all hold corners. */
+                odd[i] = 3 * (1 + (uint32_t)random_below(&seed, CASE_VERTICES - 1));
+            }
+            const double formula = plain_pairings(&opened.tables, odd, (1U << count) - 1, 1, 1);
+            const double sum = fc_pairings(&opened.tables, odd, count);
+            assert_true(sum * FC_LEAF_MARGIN >= formula && sum <= 3 * formula);
+        }
+        close_case(&opened);
+    }
 }
 
 int main(void)
@@ -294,6 +339,7 @@ int main(void)
         cmocka_unit_test(whole_graphs),
         cmocka_unit_test(balls),
         cmocka_unit_test(shortcuts),
+        cmocka_unit_test(one_factor_in_each_product),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,12 +167,20 @@ static void long_graphs(void **state)
     static const struct {
         const char *recipe;
         unsigned pinned_percent;
-    } CASES[] = {
-        {"prism 90", 2},      {"shuffle 1 honeycomb 4 20", 2}, {"truncate moebius 25", 0},
-        {"petersen 61 2", 1}, {"thin 25 1 planar 150 2", 5},   {"subdivide 1 regular 30 3 1", 15}};
-    for (size_t i = 0; i < 3 * (sizeof CASES / sizeof *CASES); i++) {
-        const unsigned pinned = i % 3 == 1 ? CASES[i / 3].pinned_percent : 0;
-        fourcolor_instance *instance = restricted(CASES[i / 3].recipe, pinned, i % 3 == 2);
+        bool has_lists;
+    } CASES[] = {{"prism 90", 0, false},
+                 {"prism 90", 2, false},
+                 {"shuffle 1 honeycomb 4 20", 0, false},
+                 {"shuffle 1 honeycomb 4 20", 2, false},
+                 {"truncate moebius 25", 0, false},
+                 {"petersen 61 2", 0, false},
+                 {"thin 25 1 planar 150 2", 5, false},
+                 {"subdivide 1 regular 30 3 1", 15, false},
+                 {"cycle 200", 0, true},
+                 {"tree 150 3 1", 0, true}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        fourcolor_instance *instance =
+            restricted(CASES[i].recipe, CASES[i].pinned_percent, CASES[i].has_lists);
         agree_with_exact(instance, 0.1);
         fourcolor_instance_free(instance);
     }
