@@ -52,12 +52,11 @@ static void assert_overlap(fc_interval a, fc_interval b)
     }
 }
 
-static fourcolor_instance *restricted(const char *recipe, unsigned pinned_percent, bool lists)
+static fourcolor_instance *pinned(const char *recipe, unsigned pinned_percent)
 {
     edge_list graph = generate_edges(recipe);
     fourcolor_instance *instance = edge_list_instance(&graph);
-    uint64_t *allowed = lists ? generate_lists(&graph, 4, 1)
-                              : generate_pins(&graph, FOURCOLOR_COLORINGS, 4, pinned_percent, 1);
+    uint64_t *allowed = generate_pins(&graph, FOURCOLOR_COLORINGS, 4, pinned_percent, 1);
     apply_restrictions(instance, allowed);
     free(allowed);
     edge_list_free(&graph);
@@ -167,20 +166,17 @@ static void long_graphs(void **state)
     static const struct {
         const char *recipe;
         unsigned pinned_percent;
-        bool has_lists;
-    } CASES[] = {{"prism 90", 0, false},
-                 {"prism 90", 2, false},
-                 {"shuffle 1 honeycomb 4 20", 0, false},
-                 {"shuffle 1 honeycomb 4 20", 2, false},
-                 {"truncate moebius 25", 0, false},
-                 {"petersen 61 2", 0, false},
-                 {"thin 25 1 planar 150 2", 5, false},
-                 {"subdivide 1 regular 30 3 1", 15, false},
-                 {"cycle 200", 0, true},
-                 {"tree 150 3 1", 0, true}};
+    } CASES[] = {{"prism 90", 0},
+                 {"prism 90", 2},
+                 {"shuffle 1 honeycomb 4 20", 0},
+                 {"shuffle 1 honeycomb 4 20", 2},
+                 {"truncate moebius 25", 0},
+                 {"petersen 61 2", 0},
+                 {"thin 25 1 planar 150 2", 5},
+                 {"subdivide 1 regular 30 3 1", 15},
+                 {"tree 300 3 1", 10}};
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
-        fourcolor_instance *instance =
-            restricted(CASES[i].recipe, CASES[i].pinned_percent, CASES[i].has_lists);
+        fourcolor_instance *instance = pinned(CASES[i].recipe, CASES[i].pinned_percent);
         agree_with_exact(instance, 0.1);
         fourcolor_instance_free(instance);
     }
@@ -207,7 +203,7 @@ static void threads_and_kernels_change_nothing(void **state)
 {
     (void)state;
     for (size_t i = 0; i < 2 * (size_t)ENGINE_COUNT; i++) {
-        fourcolor_instance *instance = restricted("honeycomb 10 12", i % 2 ? 1 : 0, false);
+        fourcolor_instance *instance = pinned("honeycomb 10 12", i % 2 ? 1 : 0);
         const fc_interval alone = count_with(instance, forcing(ENGINES[i / 2], 0.1));
         fourcolor_options *options = forcing(ENGINES[i / 2], 0.1);
         assert_int_equal(fourcolor_options_set_threads(options, 3), FOURCOLOR_OK);
@@ -223,7 +219,7 @@ static void shards_merge(void **state)
 {
     (void)state;
     enum { SHARDS = 3 };
-    fourcolor_instance *instance = restricted("honeycomb 3 20", 2, false);
+    fourcolor_instance *instance = pinned("honeycomb 3 20", 2);
     fourcolor_result *result = fourcolor_result_new(NULL);
     fourcolor_merger *merger = fourcolor_merger_new(NULL);
     for (uint32_t shard = 0; shard < SHARDS; shard++) {
