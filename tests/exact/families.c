@@ -183,6 +183,32 @@ static void rounding_errors_pile_up(void **state)
     check_long_cycle(1e-200, FE_UPWARD);
 }
 
+/*
+ * Each corner of a triangle has leaves that make two of its three colours 2^640 times lighter. Two
+ * corners must take those, so Z comes from the least entries of two tables, far below any double.
+ */
+static void the_least_entries_decide(void **state)
+{
+    (void)state;
+    enum { LEAVES = 32, VERTICES = 3 + 6 * LEAVES };
+    const double light = 0x1p-20;
+    const unsigned lists[3][3] = {{0, 3}, {1, 3}, {0, 1, 2}};
+    fourcolor_instance *instance = with_hubs(0, VERTICES, FOURCOLOR_COLORINGS, 4);
+    assert_ok(fourcolor_instance_set_activities(instance, (const double[]){1, 1, 1, light}, 4));
+    for (size_t v = 0; v < VERTICES; v++) {
+        assert_ok(fourcolor_instance_add_edge(instance, v, (v + 1) % 3));
+        assert_ok(
+            fourcolor_instance_restrict(instance, v, lists[v < 3 ? 2 : v % 2], v < 3 ? 3 : 2));
+    }
+    fourcolor_options *options = exact_options(FC_NO_REDUCTIONS | FC_NO_SLICING);
+    fourcolor_result *result = counted(instance, options);
+    const long double ln = logl(6) + 2 * LEAVES * logl(light) + 4 * LEAVES * log1pl(light);
+    assert_true(fourcolor_result_ln_lower(result) <= ln && ln <= fourcolor_result_ln_upper(result));
+    fourcolor_result_free(result);
+    fourcolor_options_free(options);
+    fourcolor_instance_free(instance);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +217,7 @@ int main(void)
         cmocka_unit_test(high_degrees),
         cmocka_unit_test(quick_reference_values),
         cmocka_unit_test(rounding_errors_pile_up),
+        cmocka_unit_test(the_least_entries_decide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,29 +153,12 @@ static void sums_at_the_ends_of_words(void **state)
     }
 }
 
-/*
- * Each corner of a triangle has four leaves, which make two of its three colours 10^200 times
- * lighter. Two corners must take those, so Z comes from a product of two tables' least entries.
- */
-static void the_least_entries_decide(void **state)
-{
-    (void)state;
-    small_case small = small_empty(FOURCOLOR_COLORINGS, 4, 15);
-    small.activity[3] = 1e-100;
-    for (unsigned v = 0; v < small.vertices; v++) {
-        small_join(&small, v, (v + 1) % 3);
-        small.allowed[v] = v < 3 ? 0x7 : v < 9 ? 0x9 : 0xa;
-    }
-    check(&small, FC_NO_REDUCTIONS, FE_TONEAREST, true);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_small_subcubic_graph), cmocka_unit_test(unit_activities),
         cmocka_unit_test(whole_activities),           cmocka_unit_test(real_activities),
         cmocka_unit_test(extreme_activities),         cmocka_unit_test(sums_at_the_ends_of_words),
-        cmocka_unit_test(the_least_entries_decide),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
