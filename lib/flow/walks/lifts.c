@@ -4,7 +4,10 @@
 #include "flow/walks/reach.h"
 #include "support/jobs.h"
 
-enum { JOB_NODES = 64, MOST_ROUNDS = 6, RETRIES = 3 };
+enum { JOB_NODES = 64, MOST_ROUNDS = 6 };
+
+/* A deeper search at a few nodes saves a round. Where many fail, the guess is at fault. */
+enum { RETRIES = 3, JOB_RETRIES = 12 };
 
 /* A guess leaves this much room above what is known of a correlation. */
 static const double MARGIN = 1.25;
@@ -77,7 +80,7 @@ static bool lift_holds(const survey *work, uint32_t node)
            work->network->nodes[node].lift;
 }
 
-static void survey_node(const survey *work, fc_meeting *meeting, uint32_t node)
+static void survey_node(const survey *work, fc_meeting *meeting, uint32_t node, unsigned *retries)
 {
     const fc_network *network = work->network;
     const double rounded_up = 1 + 4.0 * FC_FLOAT_ROUNDOFF;
@@ -92,7 +95,7 @@ static void survey_node(const survey *work, fc_meeting *meeting, uint32_t node)
         if (work->closed) {
             work->closed[node] = (float)((first + second) * rounded_up);
         }
-        if (work->is_rough || lift_holds(work, node)) {
+        if (work->is_rough || lift_holds(work, node) || ++*retries > JOB_RETRIES) {
             return;
         }
         threshold *= RETRY_RATIO;
@@ -103,8 +106,9 @@ static fourcolor_status survey_job(void *context, size_t job, unsigned worker)
 {
     const survey *work = context;
     const uint32_t first = 1 + (uint32_t)job * JOB_NODES;
+    unsigned retries = 0;
     for (uint32_t node = first; node < first + JOB_NODES && node <= work->network->count; node++) {
-        survey_node(work, &work->meetings.of_worker[worker], node);
+        survey_node(work, &work->meetings.of_worker[worker], node, &retries);
         FC_TRY(fourcolor__poll(work->run));
     }
     return FOURCOLOR_OK;

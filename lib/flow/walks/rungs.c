@@ -24,8 +24,9 @@ static const struct {
     double lift_threshold;
     int levels; /* beyond the length at which walks can have covered the network */
     bool is_tilted;
-} THETA_RUNGS[] = {{0.004, -2, false}, {0.003, 3, false}, {0.002, 4, false},  {0.002, 5, false},
-                   {0.002, 7, false},  {0.001, 9, true},  {0.0004, 16, true}, {0.0001, 40, true}};
+} THETA_RUNGS[] = {{0.004, -4, false}, {0.004, -2, false}, {0.003, 0, false},  {0.003, 1, false},
+                   {0.003, 2, false},  {0.003, 3, false},  {0.002, 4, false},  {0.002, 5, false},
+                   {0.002, 7, false},  {0.001, 9, true},   {0.0004, 16, true}, {0.0001, 40, true}};
 
 enum { THETA_RUNG_COUNT = sizeof THETA_RUNGS / sizeof *THETA_RUNGS };
 
@@ -82,7 +83,7 @@ static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladde
 static fc_walk_effort second_order_effort(const fc_forecaster *forecaster)
 {
     const fc_ladder *ladder = &forecaster->orders[1];
-    const int covering = ilogb(4.3 * fmax(forecaster->network->count, 4));
+    const int covering = ilogb(4.3 * fmax(forecaster->network->count, 16));
     return (fc_walk_effort){
         THETA_RUNGS[ladder->count].lift_threshold,
         ladder->count > 0 ? ladder->rungs[ladder->count - 1].effort.cycle_threshold : 1e-3,

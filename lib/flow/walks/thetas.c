@@ -244,17 +244,24 @@ fourcolor_status fourcolor__bound_thetas(fc_run *run, const fc_network *network,
                                                 : FOURCOLOR_OK;
 }
 
-static double median_of(const double *values, unsigned count)
+/* The least value that is no smaller than `rank` of them. */
+static double ranked(const double *values, unsigned count, unsigned rank)
 {
-    double median = INFINITY;
+    double least = INFINITY;
     for (unsigned i = 0; i < count; i++) {
         unsigned up_to = 0;
         for (unsigned j = 0; j < count; j++) {
             up_to += values[j] <= values[i];
         }
-        median = 2 * up_to >= count ? fc_min(median, values[i]) : median;
+        least = up_to >= rank ? fc_min(least, values[i]) : least;
     }
-    return median;
+    return least;
+}
+
+/* One large value in a sample is luck, and two are a sign. */
+static double typical_of(const double *values, unsigned count)
+{
+    return fc_max(ranked(values, count, count / 2), ranked(values, count, count - 1) / 16);
 }
 
 fourcolor_status fourcolor__forecast_thetas(fc_run *run, const fc_network *network,
@@ -267,7 +274,7 @@ fourcolor_status fourcolor__forecast_thetas(fc_run *run, const fc_network *netwo
     bounding work = {.run = run, .deal = {stride / 2, stride}, .widths = widths, .count = count};
     fc_interval error;
     FC_TRY(bound_batches(&work, network, effort, &error));
-    *width = median_of(widths, count) * network->count;
+    *width = typical_of(widths, count) * network->count;
     return FOURCOLOR_OK;
 }
 
