@@ -148,20 +148,36 @@ static double allowance_for(double threshold)
     return 13 * threshold + 0.01;
 }
 
+/* Sets the correlations that a shallow search finds, without their tails. */
+static fourcolor_status survey_roughly(survey *work, double allowance, bool *converges)
+{
+    FC_TRY(fourcolor__lifts_guess(work->run, work->network, allowance));
+    *converges = true;
+    if (work->network->has_sinks) {
+        FC_TRY(fourcolor__reach_solve(work->run, work->network, converges));
+    }
+    work->is_rough = true;
+    return *converges ? survey_all(work) : FOURCOLOR_OK;
+}
+
+static fourcolor_status estimate(survey *work, bool *converges)
+{
+    FC_TRY(survey_roughly(work, FC_TYPICAL_CORRELATION, converges));
+    if (!*converges) {
+        return FOURCOLOR_OK;
+    }
+    FC_TRY(relift(work, 1, FC_TYPICAL_CORRELATION));
+    return fourcolor__reach_solve(work->run, work->network, converges);
+}
+
 static fourcolor_status certify(survey *work, bool *converges)
 {
     fc_network *network = work->network;
     const double allowance = allowance_for(work->threshold);
-    FC_TRY(fourcolor__lifts_guess(work->run, network, allowance));
-    *converges = true;
-    if (network->has_sinks) {
-        FC_TRY(fourcolor__reach_solve(work->run, network, converges));
-    }
+    FC_TRY(survey_roughly(work, allowance, converges));
     if (!*converges) {
         return FOURCOLOR_OK;
     }
-    work->is_rough = true;
-    FC_TRY(survey_all(work));
     work->is_rough = false;
     bool all_hold = false;
     for (unsigned round = 1; !all_hold; round++) {
@@ -177,27 +193,40 @@ static fourcolor_status certify(survey *work, bool *converges)
     return relift(work, 1, 0);
 }
 
+static fourcolor_status run_survey(survey *work, fourcolor_status (*task)(survey *, bool *),
+                                   bool *converges)
+{
+    fc_run *run = work->run;
+    const size_t size = (size_t)work->network->count + 1;
+    const double deepest = fc_min(work->threshold, ROUGH_THRESHOLD) * pow(RETRY_RATIO, RETRIES + 1);
+    /* The sweeps' space is set aside, so that the workers do not take it. */
+    float *aside = fourcolor__allocate(&run->memory, size + 64, 4 * sizeof(float));
+    work->correlation = fourcolor__allocate(&run->memory, size, sizeof(float));
+    fourcolor_status status =
+        aside && work->correlation
+            ? fourcolor__meetings_open(run, work->network, false, deepest, &work->meetings)
+            : fc_memory_failure(&run->memory);
+    fourcolor__release(&run->memory, aside);
+    if (status == FOURCOLOR_OK) {
+        status = task(work, converges);
+    }
+    fourcolor__meetings_close(run, &work->meetings);
+    fourcolor__release(&run->memory, work->correlation);
+    return status;
+}
+
+fourcolor_status fourcolor__lifts_estimate(fc_run *run, fc_network *network, bool *converges)
+{
+    survey work = {.run = run, .network = network, .threshold = ROUGH_THRESHOLD};
+    return run_survey(&work, estimate, converges);
+}
+
 fourcolor_status fourcolor__lifts_certify(fc_run *run, fc_network *network, double threshold,
                                           float *closed, bool *converges)
 {
     survey work = {.run = run, .network = network, .threshold = threshold};
     work.closed = closed;
-    const size_t size = (size_t)network->count + 1;
-    /* The sweeps' space is set aside, so that the workers do not take it. */
-    float *aside = fourcolor__allocate(&run->memory, size + 64, 4 * sizeof(float));
-    work.correlation = fourcolor__allocate(&run->memory, size, sizeof(float));
-    fourcolor_status status =
-        aside && work.correlation
-            ? fourcolor__meetings_open(run, network, false,
-                                       threshold * pow(RETRY_RATIO, RETRIES + 1), &work.meetings)
-            : fc_memory_failure(&run->memory);
-    fourcolor__release(&run->memory, aside);
-    if (status == FOURCOLOR_OK) {
-        status = certify(&work, converges);
-    }
-    fourcolor__meetings_close(run, &work.meetings);
-    fourcolor__release(&run->memory, work.correlation);
-    return status;
+    return run_survey(&work, certify, converges);
 }
 
 double fourcolor__lifts_work(const fc_network *network, double threshold)

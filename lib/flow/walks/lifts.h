@@ -4,8 +4,14 @@
 
 #include "flow/walks/network.h"
 
+/* About what a certified correlation comes to, away from short cycles and sinks. */
+#define FC_TYPICAL_CORRELATION 0.02
+
 /* Gives every node the lift for this correlation between its neighbours, and a reach of 0. */
 fourcolor_status fourcolor__lifts_guess(fc_run *run, fc_network *network, double correlation);
+
+/* For forecasts: lifts that allow for short cycles and sinks, and the reach that they give. */
+fourcolor_status fourcolor__lifts_estimate(fc_run *run, fc_network *network, bool *converges);
 
 /*
  * Finds lifts that hold, with a reach and sums to the sinks that hold for them, unless the walk

@@ -1,9 +1,6 @@
 #include "flow/walks/rungs.h"
 
 #include "flow/walks/lifts.h"
-#include "flow/walks/reach.h"
-
-static const double TYPICAL_CORRELATION = 0.02;
 
 static const double FIRST_THRESHOLD = 0.03;
 static const double LAST_THRESHOLD = 1e-14;
@@ -34,11 +31,12 @@ static fourcolor_status guess(fc_forecaster *forecaster, bool with_reach, bool *
 {
     *converges = true;
     if (!forecaster->has_lifts) {
-        FC_TRY(fourcolor__lifts_guess(forecaster->run, forecaster->network, TYPICAL_CORRELATION));
+        FC_TRY(
+            fourcolor__lifts_guess(forecaster->run, forecaster->network, FC_TYPICAL_CORRELATION));
         forecaster->has_lifts = true;
     }
     if (with_reach && !forecaster->has_reach) {
-        FC_TRY(fourcolor__reach_solve(forecaster->run, forecaster->network, converges));
+        FC_TRY(fourcolor__lifts_estimate(forecaster->run, forecaster->network, converges));
         forecaster->has_reach = *converges;
     }
     return FOURCOLOR_OK;
