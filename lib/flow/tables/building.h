@@ -89,13 +89,13 @@ fourcolor_status fourcolor__sum_paths_by_sink(const fc_building *building);
 double fourcolor__repulsion_apart(const fc_building *building, uint32_t corner);
 
 /* path_sums.c: a job that fills a block's E and O, reach, odd_between and crossings. */
-fourcolor_status fourcolor__path_sums_job(void *building, size_t block, unsigned worker);
+fourcolor_status fourcolor__path_sums_job(void *context, size_t block, unsigned worker);
 
 /* crossings.c: lists a block's crossings from the odd arrivals, at 2 * slot + 1 of each vector. */
 void fourcolor__list_crossings(const fc_building *building, const fc_crossing_lists *lists,
                                size_t block, fc_lanes *const arrivals[3]);
 
 /* kempe.c: a job that fills a block's K. The block after the last fills F. */
-fourcolor_status fourcolor__kempe_job(void *building, size_t block, unsigned worker);
+fourcolor_status fourcolor__kempe_job(void *context, size_t block, unsigned worker);
 
 #endif

@@ -21,5 +21,6 @@ library_sources += files(
   'survey.c',
   'tables.c',
   'terms.c',
+  'ways.c',
   'whole.c',
 )

@@ -1,15 +1,9 @@
 #include "flow/tables/recursion.h"
 
-#include "flow/tables/paths.h"
-#include "support/jobs.h"
-
 /* No value exceeds 2 in size, so this pays for all the roundings of one step, and for underflow. */
 static const double STEP_ERROR = 0x1p-48;
 /* Weights fall threefold at each level, so this limits the depth to 40. */
 static const double LEAST_WEIGHT = 0x1p-62;
-
-/* The numbers that follow the region's vertices. */
-enum { SINK = 0, EXIT = 4, NOTHING = 5, SPECIALS = 6 };
 
 typedef struct search {
     fc_tables tables;
@@ -87,7 +81,7 @@ static bool send(const search *state, fc_sources *sources, uint32_t slot, unsign
 {
     const uint32_t vertex = state->ways[slot].vertex;
     if (label == 0 || vertex >= state->vertices) {
-        return __builtin_parity(label & (vertex - state->vertices - SINK));
+        return __builtin_parity(label & (vertex - state->vertices - FC_WAY_SINK));
     }
     for (unsigned i = 0; i < sources->count; i++) {
         if (state->ways[sources->source[i].slot].vertex == vertex) {
@@ -256,7 +250,7 @@ FC_KERNEL_BODY fc_interval at_fork(search *state, const fc_sources *others, cons
     const uint32_t last = x > y ? x : y;
     const fc_interval c = fc_intersect(
         FC_ANY_TERM, others->count == 0 && last >= state->vertices
-                         ? correlation_with_sink(sums, label, last - state->vertices - SINK)
+                         ? correlation_with_sink(sums, label, last - state->vertices - FC_WAY_SINK)
                          : correlation(state, fork, weight * fc_max(-lo, hi) * (1.0 / 3)));
     const double least = 3 / (3 + c.hi);
     const double most = 3 / (3 + c.lo);
@@ -324,9 +318,9 @@ static fc_interval forced_move(search *state, const fc_sources *sources, unsigne
 FC_KERNEL_BODY fc_interval step_with(search *state, const fc_sources *sources, unsigned count,
                                      bool is_small, double weight, fc_interval leaf)
 {
-    const uint32_t exit = state->vertices + EXIT;
+    const uint32_t exit = state->vertices + FC_WAY_EXIT;
     unsigned mover = FC_MOST_SOURCES;
-    bool is_stuck = count == FC_MOST_SOURCES;
+    bool is_stuck = count == 0 || count == FC_MOST_SOURCES;
     for (unsigned i = 0; i < count; i++) {
         const uint32_t *on = state->ways[sources->source[i].slot].on;
         const bool has_exit =
@@ -403,64 +397,4 @@ size_t fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_que
         state.deleted[query->without] = false;
     }
     return state.steps;
-}
-
-/* Workers get cache lines of their own. */
-static size_t deleted_stride(uint32_t vertices)
-{
-    return ((size_t)vertices + SPECIALS + 127) / 128 * 128;
-}
-
-size_t fourcolor__recursion_bytes(uint32_t vertices)
-{
-    return 3 * sizeof(fc_way) * vertices + deleted_stride(vertices) + 2 * (size_t)FC_BLOCK_OVERHEAD;
-}
-
-static fc_way way_across(const fc_tables *tables, uint32_t slot)
-{
-    const fc_region *region = tables->region;
-    const uint32_t across = region->host.across[slot];
-    const uint32_t *gone_from = region->ground->terms.gone_from;
-    if (fc_is_corner(across)) {
-        const uint32_t next = fc_next_slot(across);
-        const uint32_t previous = fc_previous_slot(across);
-        return (fc_way){fc_vertex_of(across),
-                        gone_from ? gone_from[region->origin[slot]] : UINT32_MAX,
-                        {next, previous},
-                        fc_is_inner_fork(&region->host, across) ? fc_pair_of(tables, next, previous)
-                                                                : 0};
-    }
-    const uint32_t special = fc_is_sink(across)  ? SINK + across - FC_SINK
-                             : across == FC_EXIT ? EXIT
-                                                 : NOTHING;
-    return (fc_way){
-        region->host.vertex_count + special, special == NOTHING ? 0 : UINT32_MAX, {0}, 0};
-}
-
-fourcolor_status fourcolor__recursion_open(fc_run *run, unsigned workers, const fc_tables *tables,
-                                           fc_recursion *recursion)
-{
-    const uint32_t vertices = tables->region->host.vertex_count;
-    const size_t stride = deleted_stride(vertices);
-    *recursion = (fc_recursion){run, tables, workers, NULL, NULL, stride};
-    recursion->ways = fourcolor__allocate(&run->memory, vertices, 3 * sizeof(fc_way));
-    const unsigned fitting = fourcolor__workers(run, stride);
-    recursion->workers = fitting < workers ? fitting : workers;
-    recursion->deleted = fourcolor__allocate_zeroed(&run->memory, recursion->workers, stride);
-    if (!recursion->ways || !recursion->deleted) {
-        return fc_memory_failure(&run->memory);
-    }
-    for (uint32_t slot = 0; slot < 3 * vertices; slot++) {
-        recursion->ways[slot] = way_across(tables, slot);
-        FC_TRY(fc_poll_at(run, slot));
-    }
-    return FOURCOLOR_OK;
-}
-
-void fourcolor__recursion_close(fc_recursion *recursion)
-{
-    fourcolor__release(&recursion->run->memory, recursion->ways);
-    fourcolor__release(&recursion->run->memory, recursion->deleted);
-    recursion->ways = NULL;
-    recursion->deleted = NULL;
 }

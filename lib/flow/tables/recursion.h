@@ -16,9 +16,12 @@ typedef struct fc_query {
     double stuck; /* about how much of the width is from leaves at exits, which no tau removes */
 } fc_query;
 
+/* What a way has for a vertex where there is none, counted from the region's number of vertices. */
+enum { FC_WAY_SINK = 0, FC_WAY_EXIT = 4, FC_WAY_NOTHING = 5, FC_WAY_SPECIALS = 6 };
+
 /* The corner across one slot. */
 typedef struct fc_way {
-    uint32_t vertex; /* past the region's for sinks, exits and empty slots */
+    uint32_t vertex;
     uint32_t gone_from;
     uint32_t on[2];  /* its open slots */
     fc_pair between; /* their entry, which in the table has a page to itself */

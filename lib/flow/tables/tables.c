@@ -66,7 +66,7 @@ double fourcolor__tables_work(uint32_t vertices, const fc_table_effort *effort)
         return fourcolor__survey_work(vertices, effort->threshold);
     }
     const double columns = (double)block_count(vertices) * vertices;
-    const double sweeps = 6 * -3.5 * log(effort->settled) + 36.0 * effort->passes;
+    const double sweeps = 6 * -3.5 * log((double)effort->settled) + 36.0 * effort->passes;
     double crossings = 0;
     for (unsigned pass = 0; pass < effort->passes; pass++) {
         crossings += expected_crossings(vertices, pass == 0 ? effort->lightness : EARLY_LIGHTNESS);
