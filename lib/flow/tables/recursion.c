@@ -28,7 +28,7 @@ FC_KERNEL_BODY fc_interval step(search *state, const fc_sources *sources, double
     if (fc_poll_at(state->run, state->steps++) != FOURCOLOR_OK) {
         state->tau = INFINITY;
     }
-    if (state->tables.has_sinks || count > 3) {
+    if (state->tables.has_sinks || count < 2 || count > 3) {
         return step_with_any(state, sources, weight, leaf);
     }
     return (count == 2 ? step_with_two : step_with_three)(state, sources, weight, leaf);
@@ -320,7 +320,7 @@ FC_KERNEL_BODY fc_interval step_with(search *state, const fc_sources *sources, u
 {
     const uint32_t exit = state->vertices + FC_WAY_EXIT;
     unsigned mover = FC_MOST_SOURCES;
-    bool is_stuck = count == 0 || count == FC_MOST_SOURCES;
+    bool is_stuck = count == FC_MOST_SOURCES;
     for (unsigned i = 0; i < count; i++) {
         const uint32_t *on = state->ways[sources->source[i].slot].on;
         const bool has_exit =
