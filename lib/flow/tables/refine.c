@@ -15,7 +15,8 @@ static const double SINK_STEP_WORK = 2e-7;
 static const double QUERY_WORK = 1e-7;
 /* Below this, waking the other threads costs more than it saves. */
 static const double LEAST_SHARED_WORK = 2e-4;
-enum { BATCHES = 8, LEAST_BATCH = 12 };
+/* A marginal's few queries are too unlike for batches. */
+enum { BATCHES = 8, LEAST_BATCH = 8 };
 
 /* Every `stride`th query from `first` on, so that each batch is a fair sample. */
 typedef struct batch {

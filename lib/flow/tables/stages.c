@@ -85,14 +85,14 @@ static fourcolor_status run_stage(staging *state)
         fc_min(refinement.level_work *
                    pow(all / state->width_left, 1 / fc_max(refinement.work_power, 0.3)),
                state->work_left);
-    const double stages = 0.8 * sqrt(fc_max(needed, 0) / state->tables.work);
+    const double stages = 0.6 * sqrt(fc_max(needed, 0) / state->tables.work);
     double part = 1;
     if (stages > 1.5 && all > 0) {
         const size_t length = stage_length(state, &refinement, all / fc_min(stages, MOST_STAGES));
         const double own = fourcolor__queries_width(state->queries, length);
         /* Later terms will narrow with tables of their own, and most in a small graph. */
         const double vertices = state->region.host.vertex_count;
-        part = own / (own + (all - own) * vertices / (vertices + 60));
+        part = own / (own + 0.75 * (all - own) * vertices / (vertices + 60));
         refinement.level_work *= own / all;
         refinement.count = length;
     }
