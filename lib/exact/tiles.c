@@ -52,7 +52,7 @@ FC_KERNEL_BODY void gather(const fc_word *from, const uint32_t *term_at, size_t 
                            const uint32_t *places, size_t count, const fc_word *ahead,
                            fc_word *restrict to)
 {
-    size_t at[FC_TILE_ROWS];
+    size_t at[FC_TILE_ROWS] = {0};
     bool in_fours = count % LANES == 0;
     for (size_t i = 0; i < count; i++) {
         at[i] = places[i];
