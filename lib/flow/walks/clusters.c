@@ -11,8 +11,10 @@ static unsigned index_in(const fc_cluster *cluster, uint32_t node)
 
 static bool may_join(const fc_network *network, const fc_cluster *cluster, uint32_t node)
 {
-    bool may = cluster->count < FC_MOST_CLUSTER_NODES &&
-               network->nodes[node].kind == FC_PLAIN_KIND && !fc_has_sink(&network->nodes[node]);
+    /* More colours give far more colourings to enumerate, and walks that are damped anyway. */
+    const unsigned most = network->colors > 5 ? FC_MOST_CLUSTER_NODES - 2 : FC_MOST_CLUSTER_NODES;
+    bool may = cluster->count < most && network->nodes[node].kind == FC_PLAIN_KIND &&
+               !fc_has_sink(&network->nodes[node]);
     for (unsigned i = 0; i < cluster->outer_count; i++) {
         may = may && fc_node_of(fc_across(network, cluster->outer[i])) != node;
     }

@@ -213,8 +213,9 @@ FC_KERNEL_BODY fourcolor_status fill_column(batch *work, unsigned port)
     FC_TRY(fourcolor__fill(work->run, walks->sums, 0, bytes));
     FC_TRY(fourcolor__fill(work->run, work->front, 0, bytes));
     for (unsigned lane = 0; lane < FC_COLUMN_LANES; lane++) {
-        if (work->origins[lane] != 0) {
-            follow(work, walks, lane, work->plan->nodes[work->origins[lane]].across[port], 1, 1);
+        const uint32_t entry = work->plan->nodes[work->origins[lane]].across[port];
+        if (entry != FC_TO_NOTHING) {
+            follow(work, walks, lane, entry, 1, 1);
         }
     }
     for (unsigned level = work->sparse_levels; level <= work->plan->levels; level++) {

@@ -3,6 +3,8 @@
 #include "support/jobs.h"
 #include "support/kernel.h"
 
+#include <string.h>
+
 /* A search that fills its space stops there, with a longer tail. The largest takes milliseconds. */
 enum { LEAST_CAPACITY = 64, MOST_CAPACITY = 1 << 18, PLACES_PER_VISIT = 4 };
 
@@ -40,8 +42,7 @@ void fourcolor__meeting_aim(fc_meeting *meeting, double threshold)
 static bool open_one(fc_memory *memory, fc_meeting *meeting)
 {
     const size_t capacity = meeting->capacity;
-    meeting->places =
-        fourcolor__allocate_zeroed(memory, capacity * PLACES_PER_VISIT, sizeof(uint32_t));
+    meeting->places = fourcolor__allocate(memory, capacity * PLACES_PER_VISIT, sizeof(uint32_t));
     meeting->visits = fourcolor__allocate(memory, capacity, sizeof(fc_visit));
     meeting->walks = fourcolor__allocate(memory, capacity, sizeof(fc_walk));
     return meeting->places && meeting->visits && meeting->walks;
@@ -140,7 +141,12 @@ static void make_room(fc_meeting *meeting, uint32_t visits)
     while (meeting->room < meeting->capacity && meeting->room < visits) {
         meeting->room *= 2;
     }
-    meeting->shift = (uint32_t)__builtin_clz(meeting->room * PLACES_PER_VISIT) + 1;
+    const uint32_t places = meeting->room * PLACES_PER_VISIT;
+    meeting->shift = (uint32_t)__builtin_clz(places) + 1;
+    if (meeting->ready < places) {
+        memset(meeting->places + meeting->ready, 0, (places - meeting->ready) * sizeof(uint32_t));
+        meeting->ready = places;
+    }
 }
 
 static void grow(fc_meeting *meeting)

@@ -21,6 +21,7 @@ typedef struct fc_meeting {
     uint32_t capacity;
     uint32_t room, shift; /* the visits that the part of `places` in use can hold, and its hash */
     uint32_t *places;     /* a hash table of indices into `visits` */
+    uint32_t ready;       /* the places that have ever been in use; the rest are not yet zeroed */
     struct fc_visit *visits;
     struct fc_walk *walks;
     fc_ends far;
