@@ -133,6 +133,17 @@ static void random_small_graphs(void **state)
     }
 }
 
+static void assert_marginals_overlap(const fourcolor_result *result, const fourcolor_result *known)
+{
+    for (size_t entry = 0; entry < 4 * fourcolor_result_vertices(result); entry++) {
+        fc_interval p;
+        fc_interval q;
+        assert_true(fourcolor_result_probability(result, entry / 4, entry % 4, NULL, &p.lo, &p.hi));
+        assert_true(fourcolor_result_probability(known, entry / 4, entry % 4, NULL, &q.lo, &q.hi));
+        assert_overlap(p, q);
+    }
+}
+
 /* Large enough for balls to have exits, with sinks beyond them, and for classes to be shared. */
 static void agree_with_exact(const fourcolor_instance *instance, double eps)
 {
@@ -146,15 +157,7 @@ static void agree_with_exact(const fourcolor_instance *instance, double eps)
         options = forcing(ENGINES[i], eps);
         assert_int_equal(fourcolor_marginals(instance, options, result), FOURCOLOR_OK);
         fourcolor_options_free(options);
-        for (size_t entry = 0; entry < 4 * fourcolor_result_vertices(result); entry++) {
-            fc_interval p;
-            fc_interval q;
-            assert_true(
-                fourcolor_result_probability(result, entry / 4, entry % 4, NULL, &p.lo, &p.hi));
-            assert_true(
-                fourcolor_result_probability(known, entry / 4, entry % 4, NULL, &q.lo, &q.hi));
-            assert_overlap(p, q);
-        }
+        assert_marginals_overlap(result, known);
     }
     fourcolor_result_free(known);
     fourcolor_result_free(result);
@@ -180,6 +183,27 @@ static void long_graphs(void **state)
         agree_with_exact(instance, 0.1);
         fourcolor_instance_free(instance);
     }
+}
+
+/* Dense tables would take 15 MB here, so the whole graph gets a sketch. */
+static void marginals_in_little_memory(void **state)
+{
+    (void)state;
+    fourcolor_instance *instance = pinned("shuffle 1 honeycomb 4 80", 1);
+    fourcolor_options *exact = exactly();
+    fourcolor_options *options = forcing(&fourcolor__flow_whole, 0.1);
+    fourcolor_result *known = fourcolor_result_new(NULL);
+    fourcolor_result *result = fourcolor_result_new(NULL);
+    assert_int_equal(fourcolor_options_set_memory_limit(options, 4 << 20), FOURCOLOR_OK);
+    assert_int_equal(fourcolor_options_set_threads(options, 2), FOURCOLOR_OK);
+    assert_int_equal(fourcolor_marginals(instance, exact, known), FOURCOLOR_OK);
+    assert_int_equal(fourcolor_marginals(instance, options, result), FOURCOLOR_OK);
+    assert_marginals_overlap(result, known);
+    fourcolor_result_free(known);
+    fourcolor_result_free(result);
+    fourcolor_options_free(exact);
+    fourcolor_options_free(options);
+    fourcolor_instance_free(instance);
 }
 
 static void reference_values(void **state)
@@ -248,6 +272,7 @@ int main(void)
         cmocka_unit_test(reference_values),
         cmocka_unit_test(threads_and_kernels_change_nothing),
         cmocka_unit_test(shards_merge),
+        cmocka_unit_test(marginals_in_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
