@@ -2,9 +2,12 @@
 #include "decay/decay.h"
 #include "decay/deepening.h"
 #include "decay/order.h"
-#include "support/hash.h"
 
 enum { MOST_BLOCKS = 2048, FIRST_RUNG = 32, DEEPEST = 1 << 30 };
+
+/* A fixed depth orders the terms otherwise. Both are even, and no other method's split is. */
+static const uint64_t THINNING_SPLIT = UINT64_C(0x6465636179743030);
+static const uint64_t FIXED_DEPTH_SPLIT = UINT64_C(0x6465636179663030);
 
 /* For each vertex and edge, before the first pass. */
 static const double SETUP_WORK = 2e-8;
@@ -97,7 +100,8 @@ static fourcolor_status plan_pass(void *opened, const fc_goal *goal, const fc_an
     (void)so_far;
     fc_deepening *state = opened;
     const fc_task *task = state->engine.task;
-    *plan = (fc_plan){.work = INFINITY, .split = fc_hash(FOURCOLOR_DECAY, task->depth >= 0)};
+    *plan =
+        (fc_plan){.work = INFINITY, .split = task->depth >= 0 ? FIXED_DEPTH_SPLIT : THINNING_SPLIT};
     if (!state->engine.model) {
         const double size = (double)task->problem->vertex_count + task->problem->edge_count;
         if (goal->rival_work < 10 * SETUP_WORK * (size + 1000)) {
