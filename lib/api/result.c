@@ -113,5 +113,6 @@ bool fourcolor_result_probability(const fourcolor_result *result, size_t vertex,
 bool fourcolor_result_vertex_met(const fourcolor_result *result, size_t vertex)
 {
     const fc_marginals *marginals = &result->marginals;
-    return holds(marginals, vertex) && marginals->met[vertex - marginals->first_vertex];
+    return holds(marginals, vertex) && marginals->exist &&
+           marginals->met[vertex - marginals->first_vertex];
 }

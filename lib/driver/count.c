@@ -109,7 +109,7 @@ static fourcolor_status survey(fc_session *session, double *ln)
     const fc_budget budget = {width_to_ask(&settings, total.ln_estimate), true};
     const fourcolor_status status = fourcolor__solve_parts(session, budget);
     publish(session);
-    *ln = fc_is_zero(result->ln) ? 1 : fc_max(fc_max(result->ln.lo, -result->ln.hi), 0);
+    *ln = fc_max(fc_max(result->ln.lo, -result->ln.hi), 0);
     return status == FOURCOLOR_OUT_OF_REACH ? FOURCOLOR_OK : status;
 }
 
@@ -121,7 +121,10 @@ static fourcolor_status count_shard(fc_session *session)
     double ln = session->result->ln_estimate;
     if (settings->tolerance.kind == FOURCOLOR_LN_EPS && !fc_is_formula(settings) &&
         !wants_integer(settings)) {
-        FC_TRY(survey(session, &ln));
+        const fourcolor_status surveyed = survey(session, &ln);
+        if (surveyed != FOURCOLOR_OK || fc_is_zero(session->result->ln)) {
+            return fourcolor__write_shard(session, surveyed, false, 0);
+        }
     }
     session->publish = NULL;
     fourcolor__share_out(session);
@@ -129,7 +132,8 @@ static fourcolor_status count_shard(fc_session *session)
     const fourcolor_status status = settings->method == FOURCOLOR_GIRTH
                                         ? FOURCOLOR_OK
                                         : fourcolor__solve_parts(session, (fc_budget){width, true});
-    return fourcolor__write_shard(session, status, width == 0 ? INFINITY : SPARE_INTEGER_WORK);
+    return fourcolor__write_shard(session, status, true,
+                                  width == 0 ? INFINITY : SPARE_INTEGER_WORK);
 }
 
 fourcolor_status fourcolor__count(const fourcolor_instance *instance, const fc_settings *settings,

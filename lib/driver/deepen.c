@@ -105,6 +105,15 @@ static fourcolor_status survive_memory_limit(deepening *work, candidate *one,
     return FOURCOLOR_OK;
 }
 
+/* Shares of different splits do not combine, least of all a factor with a summand. */
+static bool fits_split(const fc_part *part, const candidate *one)
+{
+    if (!part->is_shared || part->split == 0) {
+        return !part->is_shared || one->plan.split != 0;
+    }
+    return one->plan.split == part->split && one->method->is_exact == part->is_summed;
+}
+
 /* Leaves a plan with no pass if the candidate has none that may be used. */
 static fourcolor_status ask(deepening *work, candidate *one, double pass_work, double rival_work)
 {
@@ -125,9 +134,7 @@ static fourcolor_status ask(deepening *work, candidate *one, double pass_work, d
     if (status == FOURCOLOR_OK) {
         status = one->method->plan(one->state, &goal, &work->part->answer, &one->plan);
     }
-    const uint64_t split = one->plan.split;
-    const bool splits_otherwise = split == 0 || (work->part->split && split != work->part->split);
-    if (status != FOURCOLOR_OK || (work->part->is_shared && splits_otherwise)) {
+    if (status != FOURCOLOR_OK || !fits_split(work->part, one)) {
         one->plan = nothing;
     }
     return survive_memory_limit(work, one, status);
@@ -252,6 +259,14 @@ static fourcolor_status advance(deepening *work)
     return run_pass(work, cheapest, needed);
 }
 
+/* A fixed depth asks for its estimate, and marginals need a count known not to be 0. */
+static bool is_done(const deepening *work)
+{
+    const double width = work->demand->width / work->task.shards;
+    return work->is_finished || (work->task.depth < 0 && width > 0 && work->width <= width &&
+                                 !fc_may_be_zero(work->part));
+}
+
 static fourcolor_status deepen(deepening *work)
 {
     const fc_demand *demand = work->demand;
@@ -263,9 +278,7 @@ static fourcolor_status deepen(deepening *work)
             FC_TRY(run_pass(work, last, last->plan.work));
         }
     }
-    /* A fixed depth asks for its estimate, however narrow the interval already is. */
-    while (!work->is_finished && (work->task.depth >= 0 || demand->width == 0 ||
-                                  !(work->width <= demand->width / work->task.shards))) {
+    while (!is_done(work)) {
         FC_TRY(fourcolor__poll(work->task.run));
         FC_TRY(advance(work));
     }

@@ -19,6 +19,11 @@ typedef struct fc_part {
     uint64_t split;          /* 0 until a shared part has its method */
 } fc_part;
 
+static inline bool fc_may_be_zero(const fc_part *part)
+{
+    return isinf(part->answer.ln.lo) && !part->is_tight;
+}
+
 /* Why a part could not be made narrow enough. */
 typedef struct fc_shortfall {
     double work;           /* the least forecast, perhaps infinite */

@@ -4,6 +4,8 @@
 #include "driver/tolerance.h"
 #include "driver/value.h"
 
+#include <string.h>
+
 static const fc_interval UNIT = {0, 1};
 
 static fourcolor_status allocate_marginals(fourcolor_result *result, uint32_t first_vertex,
@@ -18,12 +20,12 @@ static fourcolor_status allocate_marginals(fourcolor_result *result, uint32_t fi
     double *estimate = (double *)(probability + entries);
     bool *met = (bool *)(estimate + entries);
     result->marginals =
-        (fc_marginals){first_vertex, vertex_count, states, probability, estimate, met};
+        (fc_marginals){first_vertex, vertex_count, states, probability, estimate, met, false};
     for (size_t i = 0; i < entries; i++) {
         probability[i] = UNIT;
         estimate[i] = 1.0 / states;
-        met[i / states] = false;
     }
+    memset(met, false, vertex_count);
     return FOURCOLOR_OK;
 }
 
@@ -60,16 +62,6 @@ static void store(fc_session *session, uint32_t vertex, const fc_interval *proba
                                           fc_is_formula(session->settings));
     }
     marginals->met[row] = met || (is_tight && tolerance.kind == FOURCOLOR_EXACTLY);
-}
-
-static void store_free(fc_session *session, uint32_t vertex, fc_states states)
-{
-    const fc_rules *rules = session->layout.rules;
-    fc_interval probability[FOURCOLOR_MAX_COLORS];
-    for (unsigned state = 0; state < rules->states; state++) {
-        probability[state] = free_probability(rules, states, state);
-    }
-    store(session, vertex, probability, NULL, true);
 }
 
 static void publish(fc_session *session)
@@ -111,16 +103,15 @@ static bool is_symmetric(const fc_session *session, const fc_problem *problem)
            !problem->lists && !is_forced && !(settings->switches & FC_NO_SYMMETRY);
 }
 
-static fourcolor_status start_targets(fc_session *session, fc_part *part)
+static fourcolor_status start_targets(fc_session *session, fc_part *part, uint32_t count)
 {
     const fc_problem *problem = part->problem;
     const fc_rules *rules = problem->rules;
-    const size_t entries = (size_t)part->target_count * rules->states;
+    const size_t entries = (size_t)count * rules->states;
     fc_answer *answer = &part->answer;
     answer->probability =
         fourcolor__allocate(&session->run.memory, entries, sizeof(fc_interval) + sizeof(double));
     if (!answer->probability) {
-        part->target_count = 0;
         return fc_memory_failure(&session->run.memory);
     }
     answer->estimate = (double *)(answer->probability + entries);
@@ -128,52 +119,84 @@ static fourcolor_status start_targets(fc_session *session, fc_part *part)
     const double mean_degree = 2.0 * problem->edge_count / problem->vertex_count;
     const double in = has_colors ? 0 : fourcolor__tree_guess(rules, mean_degree).probability_in;
     for (size_t i = 0; i < entries; i++) {
+        FC_TRY(fc_poll_at(&session->run, i));
         const unsigned state = (unsigned)(i % rules->states);
         const fc_states list = fc_list(problem, part->first_target + (uint32_t)(i / rules->states));
         const double allowed = (double)(list >> state & 1);
         answer->probability[i] = (fc_interval){0, allowed};
         answer->estimate[i] = has_colors ? allowed / fc_state_count(list) : state ? in : 1 - in;
     }
+    part->target_count = count;
     return FOURCOLOR_OK;
 }
 
-static void forget(fc_marginals *marginals, uint32_t vertex)
+/* Answers the targets that no method need see: those in no part, and those in symmetric ones. */
+static fourcolor_status store_free_targets(fc_session *session, const bool *has_part)
 {
-    const size_t row = vertex - marginals->first_vertex;
-    marginals->met[row] = false;
-    for (unsigned state = 0; state < marginals->states; state++) {
-        marginals->probability[row * marginals->states + state] = UNIT;
+    const fc_rules *rules = session->layout.rules;
+    const fc_marginals *marginals = &session->result->marginals;
+    fc_interval probability[FOURCOLOR_MAX_COLORS] = {{0, 0}};
+    fc_states last = 0;
+    for (uint32_t row = 0; row < marginals->vertex_count; row++) {
+        FC_TRY(row % 256 == 255 ? fourcolor__poll(&session->run) : FOURCOLOR_OK);
+        if (has_part[row]) {
+            continue;
+        }
+        const fc_states states = fc_lone_states(&session->layout, marginals->first_vertex + row);
+        for (unsigned state = 0; states != last && state < rules->states; state++) {
+            probability[state] = free_probability(rules, states, state);
+        }
+        last = states;
+        store(session, marginals->first_vertex + row, probability, NULL, true);
     }
+    return FOURCOLOR_OK;
 }
 
-/*
- * Every target is first taken as free, which is right for those in no part and in symmetric ones.
- * Nothing polls until the others are corrected, so no callback sees that.
- */
-static fourcolor_status assign_targets(fc_session *session)
+static fourcolor_status assign_to_parts(fc_session *session, bool *has_part)
 {
-    fc_marginals *marginals = &session->result->marginals;
+    const fc_marginals *marginals = &session->result->marginals;
     const uint32_t end = marginals->first_vertex + marginals->vertex_count;
-    for (uint32_t v = marginals->first_vertex; v < end; v++) {
-        store_free(session, v, fc_lone_states(&session->layout, v));
-    }
-    fourcolor_status status = FOURCOLOR_OK;
     for (uint32_t p = 0; p < session->part_count; p++) {
+        FC_TRY(fc_poll_at(&session->run, p));
         fc_part *part = &session->parts[p];
-        if (!is_symmetric(session, part->problem)) {
-            part->first_target = rank_in(part->problem, marginals->first_vertex);
-            part->target_count = rank_in(part->problem, end) - part->first_target;
+        part->first_target = rank_in(part->problem, marginals->first_vertex);
+        const uint32_t count = rank_in(part->problem, end) - part->first_target;
+        if (count > 0 && !is_symmetric(session, part->problem)) {
+            FC_TRY(start_targets(session, part, count));
         }
         for (uint32_t t = 0; t < part->target_count; t++) {
-            forget(marginals, part->problem->origin[part->first_target + t]);
+            has_part[part->problem->origin[part->first_target + t] - marginals->first_vertex] =
+                true;
         }
-        /* A part that may have no colouring at all decides whether marginals exist. */
-        part->is_wanted = part->target_count > 0 || isinf(part->answer.ln.lo);
-        const fourcolor_status started =
-            part->target_count > 0 ? start_targets(session, part) : FOURCOLOR_OK;
-        status = status == FOURCOLOR_OK ? started : status;
+        part->is_wanted = part->target_count > 0 || fc_may_be_zero(part);
     }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status assign_targets(fc_session *session)
+{
+    fc_memory *memory = &session->run.memory;
+    bool *has_part =
+        fourcolor__allocate_zeroed(memory, session->result->marginals.vertex_count, sizeof(bool));
+    fourcolor_status status =
+        has_part ? assign_to_parts(session, has_part) : fc_memory_failure(memory);
+    if (status == FOURCOLOR_OK) {
+        status = store_free_targets(session, has_part);
+    }
+    fourcolor__release(memory, has_part);
     return status;
+}
+
+/* Marginals are met only once they are known to exist. */
+static void judge(fc_session *session)
+{
+    fourcolor_result *result = session->result;
+    fc_marginals *marginals = &result->marginals;
+    marginals->exist = true;
+    for (uint32_t p = 0; p < session->part_count; p++) {
+        marginals->exist = marginals->exist && !fc_may_be_zero(&session->parts[p]);
+    }
+    result->met = marginals->exist && !memchr(marginals->met, false, marginals->vertex_count);
 }
 
 static bool is_unsatisfiable(const fc_session *session)
@@ -204,11 +227,8 @@ static fourcolor_status solve(fc_session *session)
                               "fits the edges, loops, lists and pins");
     }
     publish(session);
+    judge(session);
     FC_TRY(status);
-    result->met = true;
-    for (uint32_t row = 0; row < result->marginals.vertex_count; row++) {
-        result->met = result->met && result->marginals.met[row];
-    }
     if (result->met || fc_is_formula(settings)) {
         return FOURCOLOR_OK;
     }

@@ -10,7 +10,8 @@ typedef struct fc_marginals {
     unsigned states;
     fc_interval *probability; /* at (vertex - first_vertex) * states + state */
     double *estimate;
-    bool *met; /* by vertex */
+    bool *met;  /* by vertex */
+    bool exist; /* the count is known not to be 0 */
 } fc_marginals;
 
 struct fourcolor_result {

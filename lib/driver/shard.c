@@ -88,7 +88,8 @@ static uint64_t hash_plan(const fc_session *session)
     return hash | 1;
 }
 
-static fourcolor_status write_line(fc_session *session, fourcolor_status solved, fc_answer *values)
+static fourcolor_status write_line(fc_session *session, fourcolor_status solved, bool has_share,
+                                   fc_answer *values)
 {
     const fc_settings *settings = session->settings;
     fourcolor_result *result = session->result;
@@ -99,7 +100,7 @@ static fourcolor_status write_line(fc_session *session, fourcolor_status solved,
         .vertices = result->vertices,
         .edges = result->edges,
         .job = hash_job(session),
-        .plan = hash_plan(session),
+        .plan = has_share ? hash_plan(session) : 0,
         .tolerance_kind = settings->tolerance.kind,
         .eps = settings->tolerance.eps,
         .is_formula = fc_is_formula(settings),
@@ -122,7 +123,7 @@ static fourcolor_status write_line(fc_session *session, fourcolor_status solved,
 }
 
 fourcolor_status fourcolor__write_shard(fc_session *session, fourcolor_status solved,
-                                        double integer_work)
+                                        bool has_share, double integer_work)
 {
     if (solved >= FOURCOLOR_BAD_ARGUMENT) {
         return solved;
@@ -137,11 +138,11 @@ fourcolor_status fourcolor__write_shard(fc_session *session, fourcolor_status so
         return FOURCOLOR_NO_MEMORY;
     }
     fourcolor__total_interval(session, true, values);
-    if (solved == FOURCOLOR_OK) {
+    if (solved == FOURCOLOR_OK && has_share) {
         solved = fourcolor__total_integer(session, true, integer_work, values);
     }
     const fourcolor_status written =
-        solved < FOURCOLOR_BAD_ARGUMENT ? write_line(session, solved, values) : solved;
+        solved < FOURCOLOR_BAD_ARGUMENT ? write_line(session, solved, has_share, values) : solved;
     fourcolor__natural_free(&session->run, &values->integer);
     fourcolor__release(memory, values);
     return written == FOURCOLOR_OK ? solved : written;

@@ -157,6 +157,24 @@ static void the_girth_formula_is_an_estimate_beside_true_bounds(void **state)
     assert_int_equal(count(own), FOURCOLOR_BAD_ARGUMENT);
 }
 
+/* K5 has no 4-colouring, whether the symmetry, a wide tolerance or a formula would answer. */
+static void marginals_are_not_met_until_they_exist(void **state)
+{
+    handles *own = *state;
+    assert_int_equal(fourcolor_instance_add_vertices(own->instance, 5), 0);
+    for (size_t pair = 0; pair < 10; pair++) {
+        const size_t u = pair % 5;
+        assert_int_equal(fourcolor_instance_add_edge(own->instance, u, (u + 1 + pair / 5) % 5), 0);
+    }
+    assert_int_equal(fourcolor_options_set_method(own->options, FOURCOLOR_GIRTH), 0);
+    assert_int_equal(fourcolor_marginal(own->instance, 0, own->options, own->result), FOURCOLOR_OK);
+    assert_false(fourcolor_result_met(own->result) || fourcolor_result_vertex_met(own->result, 0));
+    assert_int_equal(fourcolor_options_set_method(own->options, FOURCOLOR_AUTO), 0);
+    assert_int_equal(fourcolor_options_set_tolerance(own->options, FOURCOLOR_EPS, 0.6), 0);
+    assert_int_equal(fourcolor_marginals(own->instance, own->options, own->result),
+                     FOURCOLOR_UNSATISFIABLE);
+}
+
 static void limits_match_the_theorems(void **state)
 {
     handles *own = *state;
@@ -229,6 +247,7 @@ int main(void)
         TEST(repeats_loops_and_the_empty_graph),
         TEST(trees_are_peeled_before_the_class_is_judged),
         TEST(the_girth_formula_is_an_estimate_beside_true_bounds),
+        TEST(marginals_are_not_met_until_they_exist),
         TEST(limits_match_the_theorems),
         TEST(the_limit_encloses_at_any_activity),
         TEST(bad_options_are_refused_and_change_nothing),
