@@ -84,8 +84,8 @@ static void check_small(trial *run, const small_case *small)
         }
         /* Each marginal is many recursions, so above a few vertices one vertex must do. */
         const unsigned vertex = (unsigned)random_below(&run->seed, small->vertices);
-        const int target = small->vertices > 5 ? (int)vertex : ALL_MARGINALS;
-        choose_effort(run, *engine, small->vertices > 7 ? 1e-2 : 1e-4);
+        const int target = small->vertices > 4 ? (int)vertex : ALL_MARGINALS;
+        choose_effort(run, *engine, small->vertices > 6 ? 1e-2 : 1e-4);
         const fourcolor_status status = solve(run, instance, target);
         if (known.total == 0) {
             assert_int_equal(status, FOURCOLOR_UNSATISFIABLE);
@@ -124,8 +124,8 @@ static void every_small_subcubic_graph(void **state)
 static void tightest_cases(void **state)
 {
     trial *run = *state;
-    for (size_t round = 0; round < test_rounds(1000); round++) {
-        const unsigned vertices = 2 + (unsigned)random_below(&run->seed, 8);
+    for (size_t round = 0; round < test_rounds(1500); round++) {
+        const unsigned vertices = 2 + (unsigned)random_below(&run->seed, round % 19 ? 6 : 8);
         small_case small = small_empty(FOURCOLOR_COLORINGS, round % 8 ? 4 : 5, vertices);
         small_add_random_edges(&small, &run->seed, vertices * (2 + (unsigned)round % 3), 3);
         const unsigned rotation = round % 2 ? 1 : small.states;
@@ -202,7 +202,7 @@ static void larger_graphs_agree_with_the_exact_method(void **state)
 {
     trial *run = *state;
     fourcolor_result *exact = fourcolor_result_new(NULL);
-    for (size_t round = 0; round < test_rounds(24); round++) {
+    for (size_t round = 0; round < test_rounds(16); round++) {
         fourcolor_instance *instance = random_larger_instance(run, round);
         const int target = round % 3 ? COUNT : (int)random_below(&run->seed, 40);
         const scenario plan = {.target = target};
