@@ -27,6 +27,7 @@ test_dep = declare_dependency(
     'test-support',
     files(
       'support/brute_force.c',
+      'support/heap.c',
       'support/reference.c',
       'support/small_case.c',
       'support/support.c',

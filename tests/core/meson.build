@@ -1,3 +1,5 @@
+unit_tests += {'stored-shards': files('test_stored_shards.c')}
+
 scenarios = declare_dependency(
   link_with: static_library('scenarios', 'scenario.c', dependencies: test_dep),
 )

@@ -1,39 +1,12 @@
 /* Failing allocations and threads, memory limits, and a small stack. */
 #include "core/scenario.h"
 #include "support/graphs.h"
+#include "support/heap.h"
 
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef struct heap {
-    atomic_size_t calls, held, peak;
-    size_t failing_call; /* counts from 1; 0 for none */
-    bool keeps_failing;
-} heap;
-
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
-{
-    heap *own = context;
-    if (new_size == 0) {
-        own->held -= old_size;
-        free(block);
-        return NULL;
-    }
-    const size_t call = ++own->calls;
-    if (own->failing_call &&
-        (own->keeps_failing ? call >= own->failing_call : call == own->failing_call)) {
-        return NULL;
-    }
-    const size_t held = own->held += new_size - old_size;
-    if (held > own->peak) {
-        own->peak = held;
-    }
-    return realloc(block, new_size);
-}
 
 /* Every one of the first calls, and a sample of the rest unless the effort is raised. */
 static size_t next_call(size_t call)
@@ -47,7 +20,7 @@ static void fail_each_allocation_of(request *asked)
         bool reached = true;
         for (size_t call = 1; reached; call = next_call(call)) {
             heap own = {.keeps_failing = variant};
-            fourcolor_options_set_allocator(asked->options, allocate, &own);
+            fourcolor_options_set_allocator(asked->options, heap_allocate, &own);
             assert_int_equal(fourcolor_options_set_threads(asked->options, 1 + variant), 0);
             fourcolor_result *result = fourcolor_result_new(asked->options);
             own.failing_call = own.calls + call;
@@ -99,7 +72,7 @@ static void shards_survive_each_failed_allocation(void **state)
     bool reached = true;
     for (size_t call = 2; reached; call++) {
         heap own = {.failing_call = call / 2, .keeps_failing = call % 2};
-        fourcolor_options_set_allocator(options, allocate, &own);
+        fourcolor_options_set_allocator(options, heap_allocate, &own);
         fourcolor_merger *merger = fourcolor_merger_new(options);
         fourcolor_result *result = fourcolor_result_new(options);
         const fourcolor_status status = merger && result
@@ -126,7 +99,7 @@ static void halve_the_limit_of(request *asked)
     assert_int_equal(fourcolor_options_set_time_limit(asked->options, 0.2), 0);
     for (size_t limit = 1 << 22; limit >= 64; limit /= 2) {
         heap own = {0};
-        fourcolor_options_set_allocator(asked->options, allocate, &own);
+        fourcolor_options_set_allocator(asked->options, heap_allocate, &own);
         assert_int_equal(fourcolor_options_set_memory_limit(asked->options, limit), 0);
         const fourcolor_status status = request_solve(asked, result);
         assert_true(status == FOURCOLOR_OK || status == FOURCOLOR_MEMORY_LIMIT ||

@@ -1,5 +1,6 @@
 /* Failed allocations, cancellations and hopeless requests, in every phase of the method. */
 #include "shared.h"
+#include "support/heap.h"
 
 /* One that is annealed and sliced, one with long numbers, and one with chains. */
 static const struct {
@@ -11,29 +12,11 @@ static const struct {
     {"square 4 4", FOURCOLOR_MATCHINGS},
 };
 
-typedef struct fault {
-    size_t countdown; /* the event that takes it to 0 fails */
-    size_t bytes;
-} fault;
-
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
-{
-    fault *f = context;
-    if (new_size == 0) {
-        f->bytes -= old_size;
-        free(block);
-        return NULL;
-    }
-    void *resized = --f->countdown == 0 ? NULL : realloc(block, new_size);
-    f->bytes += resized ? new_size - old_size : 0;
-    return resized;
-}
-
 static bool go_on(void *context, const fourcolor_result *so_far)
 {
     (void)so_far;
-    fault *f = context;
-    return --f->countdown != 0;
+    size_t *polls = context;
+    return --*polls != 0;
 }
 
 /* Fails the first event, then later ones, with steps that grow. */
@@ -43,20 +26,22 @@ static void check_faults(size_t graph, fourcolor_status failure, bool marginals)
     fourcolor_options *options = exact_options(FC_NO_REDUCTIONS | FC_NO_REPORT_PAUSE);
     fourcolor_result *result = counted(instance, options);
     const double ln = fourcolor_result_ln_estimate(result);
-    fault f = {0};
+    heap own = {0};
+    size_t polls = 0;
     if (failure == FOURCOLOR_CANCELLED) {
-        fourcolor_options_set_progress(options, go_on, &f);
+        fourcolor_options_set_progress(options, go_on, &polls);
     } else {
-        fourcolor_options_set_allocator(options, allocate, &f);
+        fourcolor_options_set_allocator(options, heap_allocate, &own);
     }
     fourcolor_status status = failure;
     size_t event = 1;
     for (; status != FOURCOLOR_OK; event += 1 + event / 48) {
         assert_int_equal(status, failure);
-        f.countdown = event;
+        polls = event;
+        own.failing_call = own.calls + event;
         status = marginals ? fourcolor_marginals(instance, options, result)
                            : fourcolor_count(instance, options, result);
-        assert_int_equal(f.bytes, 0);
+        assert_int_equal(own.held, 0);
         if (!marginals && status != FOURCOLOR_NO_MEMORY) {
             assert_true(fourcolor_result_ln_lower(result) <= ln &&
                         ln <= fourcolor_result_ln_upper(result));

@@ -1,48 +1,27 @@
 /* Failing allocations and reads, the size limits, and how much a reader holds and waits for. */
 #include "reading.h"
+#include "support/heap.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-typedef struct ledger {
-    size_t calls, first_failure, last_failure;
-    size_t bytes, peak;
-} ledger;
-
-static void *allocate(void *context, void *block, size_t old_size, size_t new_size)
-{
-    ledger *books = context;
-    if (new_size == 0) {
-        books->bytes -= old_size;
-        free(block);
-        return NULL;
-    }
-    books->calls++;
-    if (books->calls >= books->first_failure && books->calls <= books->last_failure) {
-        return NULL;
-    }
-    books->bytes += new_size - old_size;
-    books->peak = books->bytes > books->peak ? books->bytes : books->peak;
-    return realloc(block, new_size);
-}
-
-static fourcolor_options *options_with(ledger *books)
+static fourcolor_options *options_with(heap *books)
 {
     fourcolor_options *options = fourcolor_options_new();
-    fourcolor_options_set_allocator(options, allocate, books);
+    fourcolor_options_set_allocator(options, heap_allocate, books);
     return options;
 }
 
-static reading read_on(ledger *books, const sample *input)
+static reading read_on(heap *books, const sample *input)
 {
     fourcolor_options *options = options_with(books);
     FILE *file = fmemopen((void *)input->text, sample_size(input), "rb");
     const reading outcome = read_with(input, file, options);
     assert_int_equal(fclose(file), 0);
     fourcolor_options_free(options);
-    assert_int_equal(books->bytes, 0);
+    assert_int_equal(books->held, 0);
     return outcome;
 }
 
@@ -56,11 +35,11 @@ static void any_allocation_may_fail(void **state)
 {
     (void)state;
     for (const sample *one = SOUND_SAMPLES + 1; one < SOUND_SAMPLES + SOUND_SAMPLE_COUNT; one++) {
-        ledger sound = {0};
+        heap sound = {0};
         (void)read_on(&sound, one);
         for (size_t call = 1; call <= 2 * sound.calls; call++) {
             const size_t first = (call + 1) / 2;
-            ledger books = {.first_failure = first, .last_failure = call % 2 ? first : SIZE_MAX};
+            heap books = {.failing_call = first, .keeps_failing = call % 2 == 0};
             const reading outcome = read_on(&books, one);
             assert_int_equal(outcome.status, FOURCOLOR_NO_MEMORY);
             assert_starts(one->graphs, outcome.graphs);
@@ -74,23 +53,23 @@ static void any_allocation_may_fail_for_lists(void **state)
     static const char LISTS[] = "Title\nvertex,colors\n0,\"1 2\"\n1,3\n2,4\n";
     fourcolor_status status = FOURCOLOR_NO_MEMORY;
     for (size_t call = 1; status != FOURCOLOR_OK; call++) {
-        ledger books = {0};
+        heap books = {0};
         fourcolor_options *options = options_with(&books);
         fourcolor_reader *reader = fourcolor_reader_new(options);
         fourcolor_instance *instance = fourcolor_instance_new(options);
         assert_int_equal(fourcolor_instance_add_vertices(instance, 3), FOURCOLOR_OK);
-        books.first_failure = books.last_failure = books.calls + call;
+        books.failing_call = books.calls + call;
         (void)fourcolor_reader_open_buffer(reader, LISTS, strlen(LISTS), "in");
         status = fourcolor_reader_lists(reader, instance);
         assert_int_equal(status,
-                         books.calls < books.first_failure ? FOURCOLOR_OK : FOURCOLOR_NO_MEMORY);
+                         books.calls < books.failing_call ? FOURCOLOR_OK : FOURCOLOR_NO_MEMORY);
         /* The model can be set only while there are no lists. */
         assert_int_equal(fourcolor_instance_set_model(instance, FOURCOLOR_COLORINGS, 5),
                          status == FOURCOLOR_OK ? FOURCOLOR_BAD_ARGUMENT : FOURCOLOR_OK);
         fourcolor_instance_free(instance);
         fourcolor_reader_free(reader);
         fourcolor_options_free(options);
-        assert_int_equal(books.bytes, 0);
+        assert_int_equal(books.held, 0);
     }
 }
 
@@ -155,7 +134,7 @@ static void sizes_are_not_allocated_on_trust(void **state)
         {"1 999999999\n", FOURCOLOR_END},
     };
     for (size_t i = 0; i < COUNT_OF(CLAIMS); i++) {
-        ledger books = {0};
+        heap books = {0};
         assert_int_equal(read_on(&books, &(sample){.text = CLAIMS[i].text}).status,
                          CLAIMS[i].status);
         assert_in_range(books.peak, 1, 32 * 1024);
@@ -174,7 +153,7 @@ static void long_input_is_not_held(void **state)
     for (size_t i = 0; i <= MORE; i++) {
         memcpy(text + 4 + TRIANGLE + 3 * i, "\nBg", sizeof "\nBg");
     }
-    ledger books = {0};
+    heap books = {0};
     const reading outcome = read_on(&books, &(sample){.text = text});
     assert_int_equal(outcome.status, FOURCOLOR_END);
     assert_starts(outcome.graphs, "graph6 4096: 0-1; graph6 3: 0-1 1-2");
