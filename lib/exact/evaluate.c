@@ -44,10 +44,6 @@ fourcolor_status fourcolor__new_evaluator(const fc_program *program, unsigned wo
 {
     const fc_network *network = program->tree.network;
     fc_memory *memory = &network->run->memory;
-    const double spare =
-        (double)fourcolor__memory_left(memory) - fourcolor__evaluator_bytes(program);
-    const double more_panels = fc_max(spare, 0) / (double)(program->panel_words * sizeof(fc_word));
-    workers = (unsigned)fc_min(workers, 1 + more_panels);
     fc_evaluator e = {.program = program};
     e.shop = (fc_workshop){
         network->run, program->purpose.arithmetic, workers, NULL, program->shared_words,
@@ -90,9 +86,10 @@ static fourcolor_status find_allowed(fc_evaluator *e)
     for (uint32_t v = 0; v < slice->network->variable_count; v++) {
         FC_TRY(fc_poll_at(e->shop.run, v));
         const uint32_t level = slice->slicing->level_of[v];
-        const fc_states allowed = level == FC_NONE
-                                      ? fourcolor__allowed_states(slice, slice->slicing->count, v)
-                                      : fc_state_bit(slice->states[level]);
+        fc_states allowed = level == FC_NONE ? 0 : fc_state_bit(slice->states[level]);
+        if (level == FC_NONE) {
+            FC_TRY(fourcolor__allowed_states(slice, slice->slicing->count, v, &allowed));
+        }
         e->variables[v] = (fc_slot){allowed, (uint8_t)fc_state_count(allowed), false, 0};
         if (!allowed) {
             return FOURCOLOR_END;

@@ -35,7 +35,7 @@ typedef struct fc_evaluator {
 /* With one worker, the tally's integer included. */
 double fourcolor__evaluator_bytes(const fc_program *program);
 
-/* Steps are shared among up to `workers`, as memory allows. To be freed after a failure too. */
+/* Steps are shared among `workers`, each with a panel. To be freed after a failure too. */
 fourcolor_status fourcolor__new_evaluator(const fc_program *program, unsigned workers,
                                           fc_evaluator *evaluator);
 void fourcolor__free_evaluator(fc_evaluator *evaluator);

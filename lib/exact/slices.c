@@ -28,25 +28,31 @@ static fc_states allowed_by(const fc_factor *factor, const fc_slice *slice, uint
                                     : ~taken;
 }
 
-fc_states fourcolor__allowed_states(const fc_slice *slice, uint32_t depth, uint32_t variable)
+fourcolor_status fourcolor__allowed_states(const fc_slice *slice, uint32_t depth, uint32_t variable,
+                                           fc_states *states)
 {
     const fc_network *network = slice->network;
     fc_states allowed = fc_domain(network, variable);
     for (uint32_t i = network->first[variable]; i < network->first[variable + 1]; i++) {
+        FC_TRY(fc_poll_at(network->run, i));
         allowed &= allowed_by(&network->factors[network->incident[i]], slice, depth, variable);
     }
-    return allowed;
+    *states = allowed;
+    return FOURCOLOR_OK;
 }
 
 /* The unused states of a class are all alike, so the first stands for them. */
-static fc_states choices(const fc_slice *slice, uint32_t level, fc_states used)
+static fourcolor_status find_choices(const fc_slice *slice, uint32_t level, fc_level *own)
 {
-    fc_states distinct = used;
+    FC_TRY(
+        fourcolor__allowed_states(slice, level, slice->slicing->variables[level], &own->untried));
+    fc_states distinct = own->used;
     for (unsigned i = 0; i < slice->network->class_count; i++) {
-        const fc_states unused = slice->network->classes[i] & ~used;
+        const fc_states unused = slice->network->classes[i] & ~own->used;
         distinct |= unused & (~unused + 1);
     }
-    return distinct & fourcolor__allowed_states(slice, level, slice->slicing->variables[level]);
+    own->untried &= distinct;
+    return FOURCOLOR_OK;
 }
 
 fourcolor_status fourcolor__walk_slices(fc_slice *slice, uint32_t from, uint32_t to,
@@ -56,7 +62,7 @@ fourcolor_status fourcolor__walk_slices(fc_slice *slice, uint32_t from, uint32_t
         return visit(context);
     }
     fc_level *levels = slice->levels;
-    levels[from].untried = choices(slice, from, levels[from].used);
+    FC_TRY(find_choices(slice, from, &levels[from]));
     for (uint32_t level = from; level > from || levels[from].untried;) {
         FC_TRY(++slice->steps % 64 ? FOURCOLOR_OK : fourcolor__poll(slice->network->run));
         if (!levels[level].untried) {
@@ -70,7 +76,7 @@ fourcolor_status fourcolor__walk_slices(fc_slice *slice, uint32_t from, uint32_t
             FC_TRY(visit(context));
         } else {
             level++;
-            levels[level].untried = choices(slice, level, levels[level].used);
+            FC_TRY(find_choices(slice, level, &levels[level]));
         }
     }
     return FOURCOLOR_OK;
@@ -116,7 +122,7 @@ static fourcolor_status follow_sample(const fc_network *network, const fc_slicin
             FC_TRY(is_hub || (i == 0 && level % 8 == 7) ? fourcolor__poll(network->run)
                                                         : FOURCOLOR_OK);
             const fc_slice slice = {network, slicing, parents->states + i * row, NULL, 0};
-            parents->members[i].untried = choices(&slice, level, parents->members[i].used);
+            FC_TRY(find_choices(&slice, level, &parents->members[i]));
             children += fc_state_count(parents->members[i].untried);
         }
         ways[level + 1] = children ? ways[level] * (double)children / (double)parents->size : 0;

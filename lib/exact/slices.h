@@ -40,7 +40,8 @@ typedef struct fc_slice {
 } fc_slice;
 
 /* The states that a variable may take beside those of the first `depth` levels. */
-fc_states fourcolor__allowed_states(const fc_slice *slice, uint32_t depth, uint32_t variable);
+fourcolor_status fourcolor__allowed_states(const fc_slice *slice, uint32_t depth, uint32_t variable,
+                                           fc_states *states);
 
 /* Visits each way to fix the levels `from` up to `to`, after those before them. */
 fourcolor_status fourcolor__walk_slices(fc_slice *slice, uint32_t from, uint32_t to,

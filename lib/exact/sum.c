@@ -189,18 +189,34 @@ static fourcolor_status report(const fc_program *program, fc_tally *total, fc_an
     return FOURCOLOR_OK;
 }
 
+/* The tallies' integers are allocated as the jobs run, so their room is held back. */
+static double bytes_for_evaluators(const summation *sum)
+{
+    const fc_run *run = sum->program->tree.network->run;
+    return (double)fourcolor__memory_left(&run->memory) -
+           (double)sum->dealing.jobs * tally_bytes(sum->program);
+}
+
 /* Whole slices share out better than steps, if there are enough and their tables all fit. */
 static unsigned evaluator_count(const summation *sum)
 {
     const fc_run *run = sum->program->tree.network->run;
-    const double tallies = (double)sum->dealing.jobs * tally_bytes(sum->program);
     const double each = sum->program->forecast.bytes + sizeof(fc_evaluator);
-    const double fitting = ((double)fourcolor__memory_left(&run->memory) - tallies) / each;
+    const double fitting = bytes_for_evaluators(sum) / each;
     const double useful = fc_min(run->threads, fc_min(fitting, (double)sum->dealing.jobs));
     const bool steps_are_large = sum->program->forecast.work > 0.02 * sum->program->forecast.slices;
     const bool is_uneven =
         useful < run->threads || sum->dealing.jobs < JOBS_OF_WORKER * (size_t)run->threads;
     return steps_are_large && is_uneven ? 1 : (unsigned)fc_max(useful, 1);
+}
+
+/* A lone evaluator shares its steps among as many threads as there is room for panels. */
+static unsigned step_workers(const summation *sum)
+{
+    const fc_program *program = sum->program;
+    const double spare = fc_max(bytes_for_evaluators(sum) - program->forecast.bytes, 0);
+    const double more_panels = spare / (double)(program->panel_words * sizeof(fc_word));
+    return (unsigned)fc_min(program->tree.network->run->threads, 1 + more_panels);
 }
 
 static fourcolor_status add_up(summation *sum)
@@ -214,8 +230,8 @@ static fourcolor_status add_up(summation *sum)
     }
     fourcolor_status status = FOURCOLOR_OK;
     for (unsigned i = 0; i < count && status == FOURCOLOR_OK; i++) {
-        status =
-            fourcolor__new_evaluator(program, count > 1 ? 1 : run->threads, &sum->evaluators[i]);
+        status = fourcolor__new_evaluator(program, count > 1 ? 1 : step_workers(sum),
+                                          &sum->evaluators[i]);
     }
     if (status == FOURCOLOR_OK) {
         status = fourcolor__run_jobs(run, count, sum->dealing.jobs, do_job, sum);
