@@ -26,6 +26,8 @@ enum {
 
 /* A quick call is repeated for this long. */
 static const double SHORTEST_SECONDS = 0.1;
+/* A run whose pauses are timed is cancelled after this long. */
+static const double WATCHED_SECONDS = 3;
 
 typedef struct bench {
     char **argv;
@@ -145,6 +147,36 @@ static void time_merging(bench *b, FILE *file)
     b->calls = 1;
 }
 
+typedef struct stopwatch {
+    double started, last, longest;
+} stopwatch;
+
+static bool note_pause(void *context, const fourcolor_result *so_far)
+{
+    (void)so_far;
+    stopwatch *watch = context;
+    const double now = fourcolor__seconds_now();
+    watch->longest = now - watch->last > watch->longest ? now - watch->last : watch->longest;
+    watch->last = now;
+    return now - watch->started < WATCHED_SECONDS;
+}
+
+/* The longest wait for a callback, or for the return after a cancellation. */
+static void time_pauses(bench *b, bool of_marginals)
+{
+    (void)next_graph(b);
+    if (*b->argv[LISTS]) {
+        read_lists(b);
+    }
+    stopwatch watch = {fourcolor__seconds_now(), fourcolor__seconds_now(), 0};
+    fourcolor_options_set_progress(b->options, note_pause, &watch);
+    (void)(of_marginals ? fourcolor_marginals : fourcolor_count)(b->instance, b->options,
+                                                                 b->result);
+    (void)note_pause(&watch, b->result);
+    b->seconds = watch.longest;
+    b->calls = 1;
+}
+
 int main(int argc, char **argv)
 {
     check(argc == ARGUMENT_COUNT ? FOURCOLOR_OK : FOURCOLOR_BAD_ARGUMENT, "see bench/call.c");
@@ -162,6 +194,8 @@ int main(int argc, char **argv)
         time_reading(&b);
     } else if (strcmp(argv[TASK], "merge") == 0) {
         time_merging(&b, file);
+    } else if (strstr(argv[TASK], "-pauses")) {
+        time_pauses(&b, strcmp(argv[TASK], "marginals-pauses") == 0);
     } else {
         time_solving(&b);
     }

@@ -48,6 +48,18 @@ LONG = {
 }
 
 
+STOPPED = {
+    "exact, n = 140": Job(cubic(140), "exact"),
+    "exact, prism, n = 1,000,000": Job("prism 500000", "exact"),
+    "flow, n = 2000, eps 1e-4": Job(cubic(2000), "eps 1e-4"),
+    "flow, n = 1,000,000, ln-eps 1e-4": Job(cubic(10**6), "ln-eps 1e-4"),
+    "flow, honeycomb, n = 980,000, ln-eps 1e-6": Job("honeycomb 700 700", "ln-eps 1e-6"),
+    "independent sets, n = 1,000,000, ln-eps 1e-4": Job(cubic(10**6), "ln-eps 1e-4", model=SETS),
+    "all marginals, matchings, n = 1,000,000": Job(cubic(10**6), task="marginals", model="matchings"),
+    "100,000 components": Job("copies 100000 " + cubic(20), "exact"),
+}
+
+
 def chosen(bench: Bench, jobs: dict[str, Job]) -> list[tuple[str, Job]]:
     wanted = [(name, job) for name, job in jobs.items() if bench.wants(name)]
     return wanted[:1] if bench.quick else wanted
@@ -109,6 +121,17 @@ def threads(bench: Bench) -> None:
 
     columns = ["job", "one thread", "two", "ratio", "at least 1.8, or under 1 s"]
     table("Threads", columns, rows())
+
+
+def stopping(bench: Bench) -> None:
+    """the longest wait for a callback, and so for any stop"""
+
+    def rows() -> Iterator[Row]:
+        for name, job in chosen(bench, STOPPED):
+            run = bench.call(replace(job, task=job.task + "-pauses"))
+            yield [name, time_of(run), verdict(run.finished and run.seconds <= 0.1)]
+
+    table("Stopping", ["job, in its first 3 s", "longest wait", "at most 0.1 s"], rows())
 
 
 def reference_job(line: dict[str, str]) -> Job:

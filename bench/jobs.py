@@ -28,7 +28,8 @@ class Job:
     # A recipe of tests/support/graphs.h, a command after "$ ", or a path. SEED is the run's seed.
     graph: str
     tolerance: str = "eps 0.01"
-    task: str = "count"  # or marginal, marginals; through the C interface also read, merge
+    # Or marginal, marginals; through the C interface also read, merge, and TASK-pauses.
+    task: str = "count"
     model: str = "colorings"
     colors: int = 4
     method: str = "auto"

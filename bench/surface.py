@@ -10,12 +10,13 @@ from targets import SETS, cubic
 CALLS = {
     "count, exact, n = 80": Job(cubic(80), method="exact"),
     "count, flow, n = 1000": Job(cubic(1000), method="flow"),
-    "count, decay, n = 1000, ln-eps 0.1": Job(cubic(1000), "ln-eps 0.1", method="decay"),
+    "count, decay, n = 1000, ln-eps 0.002": Job(cubic(1000), "ln-eps 0.002", method="decay"),
     "count, decay, n = 1000, depth 4": Job(cubic(1000), method="decay", depth=4),
     "count, girth, n = 1,000,000": Job(cubic(10**6), method="girth"),
     "count, lists, n = 1000": Job("thin 10 SEED " + cubic(1000), restrictions="lists 4 SEED"),
     "count, 5% pinned, n = 1000": Job(cubic(1000), restrictions="pins 4 5 SEED"),
     "count, 3 colours, n = 100": Job(cubic(100), colors=3),
+    "count, 5 colours, n = 1000, eps 2e-4": Job(cubic(1000), "eps 2e-4", colors=5),
     "count, 8 colours, n = 1000": Job(cubic(1000), colors=8),
     "count, 12 colours, degree 4, n = 1000, ln-eps 0.001": Job(
         "regular 1000 4 SEED", "ln-eps 1e-3", colors=12

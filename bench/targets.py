@@ -1,5 +1,6 @@
 """The jobs that have a target for time or memory."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -76,6 +77,12 @@ REACH = [
     Target("random cubic, n = 100,000, eps 0.01", Job(cubic(100_000)), 60),
 ]
 
+LATTICES = {
+    "honeycomb": Job("honeycomb 700 700", "ln-eps 1e-6"),
+    "4.8.8": Job("square-octagon 300 300", "ln-eps 1e-6"),
+    "3.12.12": Job("truncate honeycomb 300 300", "ln-eps 1e-5"),
+}
+
 
 def target_rows(bench: Bench, targets: list[Target]) -> Iterator[Row]:
     for target in targets:
@@ -148,3 +155,20 @@ def reach(bench: Bench) -> None:
                 yield [target.name, width, duration(run.seconds), memory_of(run)]
 
     table("Within a minute", ["request", "half-width of ln Z", "time", "peak memory"], rows())
+
+
+def lattices(bench: Bench) -> None:
+    """the colourings for each vertex of three large tori"""
+
+    def rows() -> Iterator[Row]:
+        for name, job in LATTICES.items():
+            if bench.wants(name) and not bench.quick and (run := bench.tool(job, 60)).finished:
+                vertices = run.answer["vertices"]
+                # A whole last digit outward, which is far more than exp can err by.
+                low = math.exp(run.answer["ln_lower"] / vertices) - 1e-7
+                high = math.exp(run.answer["ln_upper"] / vertices) + 1e-7
+                request = [f"`{job.graph}`", f"`--{job.tolerance}`"]
+                yield [name, f"{vertices:,}", *request, f"[{low:.7f}, {high:.7f}]", time_of(run)]
+
+    columns = ["torus", "vertices", "recipe", "option", "4-colourings per vertex", "time"]
+    table("Lattices", columns, rows())
