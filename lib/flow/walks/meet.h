@@ -17,11 +17,13 @@ typedef struct fc_ends {
 typedef struct fc_meeting {
     _Alignas(64) const fc_network *network;
     bool of_means; /* whether walks take the signed mean steps, or their bounds */
+    bool is_wide;
     double threshold;
     uint32_t capacity;
-    uint32_t room, shift; /* the visits that the part of `places` in use can hold, and its hash */
-    uint32_t *places;     /* a hash table of indices into `visits` */
-    uint32_t ready;       /* the places that have ever been in use; the rest are not yet zeroed */
+    uint32_t room, shift;  /* the visits that the part of `places` in use can hold, and its hash */
+    uint32_t *places;      /* a hash table of indices into `visits` */
+    uint32_t ready;        /* the places that have ever been in use; the rest are not yet zeroed */
+    uint32_t usual_visits; /* the most of the last few spreads */
     struct fc_visit *visits;
     struct fc_walk *walks;
     fc_ends far;

@@ -55,12 +55,14 @@ static inline unsigned fc_port_of(uint32_t slot)
 
 static inline unsigned fc_next_port(unsigned port)
 {
-    return (9U >> 2 * port) % 4; /* 1, 2, 0, without a branch */
+    static const unsigned char NEXT[4] = {1, 2, 0};
+    return NEXT[port];
 }
 
 static inline unsigned fc_previous_port(unsigned port)
 {
-    return 3 - port - fc_next_port(port);
+    static const unsigned char PREVIOUS[4] = {2, 0, 1};
+    return PREVIOUS[port];
 }
 
 static inline bool fc_has_edge(const fc_node *node)
@@ -79,9 +81,15 @@ static inline uint32_t fc_across(const fc_network *network, uint32_t slot)
     return network->nodes[fc_node_of(slot)].across[fc_port_of(slot)];
 }
 
+/* When the edge goes. A port without an edge gives a time before all. */
+static inline uint32_t fc_time_of(uint32_t slot, uint32_t across)
+{
+    return slot < across ? slot : across;
+}
+
 static inline bool fc_edge_remains(uint32_t slot, uint32_t across, uint32_t time)
 {
-    return (slot > time) & (across > time);
+    return fc_time_of(slot, across) > time;
 }
 
 /* The bound on a step through a node that avoids `port`: smaller once that port's edge is gone. */
@@ -89,9 +97,9 @@ static inline double fc_step_bound(const fc_network *network, uint32_t node, uns
                                    uint32_t time)
 {
     const fc_node *here = &network->nodes[node];
-    const uint32_t across = here->across[port];
-    const bool is_gone =
-        (across > FC_BEFORE_ALL) & !fc_edge_remains(fc_slot(node, port), across, time);
+    /* Without an edge the difference wraps round, so one comparison serves. */
+    const bool is_gone = fc_time_of(fc_slot(node, port), here->across[port]) - (FC_BEFORE_ALL + 1) <
+                         time - FC_BEFORE_ALL;
     return network->steps[here->kind].bound[port] * here->lift * network->past_edge[is_gone];
 }
 

@@ -2,7 +2,7 @@
 
 #include "support/jobs.h"
 
-enum { JOB_NODES = 16384, MOST_SWEEPS = 240 };
+enum { JOB_NODES = 16384, MOST_SWEEPS = 240, AHEAD = 32 };
 
 /* A sum has settled when no sweep adds more than this, and diverges when one adds that much. */
 static const double SETTLED_REACH = 0.1;
@@ -79,7 +79,9 @@ static fourcolor_status step_along_edges(void *context, size_t job, unsigned wor
     double rise = 0;
     for (uint32_t node = range.first; node < range.end; node++) {
         float *sums = sums_of(work, node);
+        const fc_node *ahead = &work->network->nodes[range.end - node > AHEAD ? node + AHEAD : 0];
         for (unsigned port = 0; port < 3; port++) {
+            __builtin_prefetch(work->entering[fc_node_of(ahead->across[port])]);
             const uint32_t across = work->network->nodes[node].across[port];
             const bool remains = fc_edge_remains(fc_slot(node, port), across, work->time);
             const uint32_t from = across * remains;

@@ -1,9 +1,12 @@
 #include "flow/walks/reduce.h"
 
 #include "flow/walks/clusters.h"
+#include "support/kernel.h"
 
 /* Clusters are sought from cycles this short. A lattice has many such cycles and no cluster. */
 enum { CLUSTER_CYCLE = 5, FREE_SEARCHES = 256, SEARCHES_PER_CLUSTER = 64 };
+
+enum { AHEAD = 4 };
 
 typedef struct reducer {
     fc_run *run;
@@ -136,16 +139,16 @@ static fourcolor_status close_ring(reducer *work, const uint32_t *onward, unsign
 static unsigned find_ring(const reducer *work, uint32_t *onward, unsigned length)
 {
     const uint32_t entry = *across_of(work, onward[length - 1]);
-    if (!may_merge(work, entry)) {
-        return 0;
-    }
     for (unsigned i = 0; i < length; i++) {
         if (fc_node_of(entry) == fc_node_of(onward[i])) {
             return i == 0 ? length : 0;
         }
     }
+    if (length == 3 || !may_merge(work, entry)) {
+        return 0;
+    }
     unsigned found = 0;
-    for (unsigned turns = 1; length < 3 && turns < 3 && found == 0; turns++) {
+    for (unsigned turns = 1; turns < 3 && found == 0; turns++) {
         onward[length] = turned(entry, turns);
         found = find_ring(work, onward, length + 1);
     }
@@ -216,11 +219,25 @@ static fourcolor_status merge_clusters(reducer *work)
     return FOURCOLOR_OK;
 }
 
+/* The input's numbering may be random, and a search for a ring reads the nodes two steps away. */
+FC_KERNEL_BODY void fetch_ahead(const fc_network *network, uint32_t node)
+{
+    const fc_node *nodes = network->nodes;
+    for (unsigned port = 0; port < 2 && node + 2 * AHEAD <= network->count; port++) {
+        __builtin_prefetch(&nodes[fc_node_of(nodes[node + 2 * AHEAD].across[port])]);
+        const uint32_t *across = nodes[fc_node_of(nodes[node + AHEAD].across[port])].across;
+        for (unsigned onward = 0; onward < 3; onward++) {
+            __builtin_prefetch(&nodes[fc_node_of(across[onward])]);
+        }
+    }
+}
+
 static fourcolor_status reduce_all(reducer *work)
 {
     FC_TRY(merge_clusters(work));
     size_t steps = 0;
     for (uint32_t node = 1; node <= work->network->count; node++) {
+        fetch_ahead(work->network, node);
         FC_TRY(look_again(work, node));
         while (work->waiting_count > 0) {
             FC_TRY(reduce_at(work, work->waiting[--work->waiting_count]));
