@@ -6,8 +6,12 @@
 /* A job forecast to take longer gets cheap passes first, so that a stop finds a good interval. */
 static const double LONG_WORK = 6;
 static const double WARM_UP_SHARE = 1.0 / 40;
+/* For each vertex: a pass with less than this overruns it, and hardly improves on the prior. */
+static const double LEAST_WARM_UP = 3e-6;
 static const double FIRST_CAPPED_WORK = 0.25;
 static const double CAPPED_GROWTH = 8;
+/* Under a time limit a forecast that is a little over may well be wrong. */
+static const double TIMED_LEEWAY = 4;
 /* What approximate methods aim at while an exact count is wanted. */
 static const double STOPGAP_WIDTH = 2e-3;
 enum { MOST_STALLS = 4 };
@@ -175,14 +179,14 @@ static fourcolor_status run_pass(deepening *work, candidate *one, double forecas
     return survive_memory_limit(work, one, status);
 }
 
-/* The candidate that reaches the width soonest, or NULL if none can. */
-static fourcolor_status find_cheapest(deepening *work, candidate **cheapest)
+/* The candidate that reaches the width soonest, or NULL. Plans above `most_work` may be missed. */
+static fourcolor_status find_cheapest(deepening *work, double most_work, candidate **cheapest)
 {
     fc_shortfall *shortfall = work->shortfall;
     shortfall->work = INFINITY;
     *cheapest = NULL;
     for (candidate *one = work->candidates; one < work->candidates + work->count; one++) {
-        FC_TRY(ask(work, one, INFINITY, shortfall->work));
+        FC_TRY(ask(work, one, INFINITY, fc_min(shortfall->work, most_work)));
         const fc_plan *plan = &one->plan;
         if (plan->pass_work > 0 && plan->work < shortfall->work) {
             shortfall->work = plan->work;
@@ -224,24 +228,39 @@ static fourcolor_status try_capped_pass(deepening *work, double allowance, bool 
     return best ? run_pass(work, best, work->shortfall->work / work->task.shards) : FOURCOLOR_OK;
 }
 
+static double affordable_work(const deepening *work)
+{
+    const double deadline = work->demand->deadline;
+    return isfinite(deadline) ? (deadline - fourcolor__seconds_now()) * work->task.run->threads
+                              : work->demand->most_work;
+}
+
+static bool deserves_warm_up(const deepening *work, double needed)
+{
+    const double allowance = WARM_UP_SHARE * needed;
+    return needed > LONG_WORK && work->spent < allowance / 4 &&
+           allowance * work->task.shards > LEAST_WARM_UP * work->task.problem->vertex_count;
+}
+
 /* One more pass, or the reason why there is none. */
 static fourcolor_status advance(deepening *work)
 {
     const fc_demand *demand = work->demand;
-    const fc_run *run = work->task.run;
-    candidate *cheapest;
-    FC_TRY(find_cheapest(work, &cheapest));
-    const double needed = work->shortfall->work / work->task.shards;
     const bool is_timed = isfinite(demand->deadline);
-    const double affordable =
-        is_timed ? (demand->deadline - fourcolor__seconds_now()) * run->threads : demand->most_work;
+    /* Time is not spent on forecasts that it could not pay for. Shards must all plan alike. */
+    const bool is_hurried = is_timed && work->task.shards == 1 && work->task.depth < 0;
+    candidate *cheapest;
+    FC_TRY(find_cheapest(work, is_hurried ? TIMED_LEEWAY * affordable_work(work) : INFINITY,
+                         &cheapest));
+    const double needed = work->shortfall->work / work->task.shards;
+    const double affordable = affordable_work(work);
     if (cheapest && (is_timed || needed <= affordable)) {
         commit_to_split(work->part, cheapest);
     }
     double allowance = 0;
     if (needed > affordable) {
         allowance = is_timed ? 0.6 * affordable : demand->spare_work - work->spent;
-    } else if (needed > LONG_WORK && work->spent < WARM_UP_SHARE * needed / 4) {
+    } else if (deserves_warm_up(work, needed)) {
         allowance = WARM_UP_SHARE * needed;
     }
     if (allowance > 0 && work->task.depth < 0) {
@@ -250,10 +269,9 @@ static fourcolor_status advance(deepening *work)
         if (ran) {
             return FOURCOLOR_OK;
         }
-        FC_TRY(find_cheapest(work, &cheapest));
+        FC_TRY(find_cheapest(work, INFINITY, &cheapest));
     }
-    /* Under a time limit a forecast that is a little over may well be wrong. */
-    if (!cheapest || needed > (is_timed ? 4 : 1) * affordable) {
+    if (!cheapest || needed > (is_timed ? TIMED_LEEWAY : 1) * affordable) {
         return FOURCOLOR_OUT_OF_REACH;
     }
     return run_pass(work, cheapest, needed);
