@@ -5,6 +5,9 @@
 
 static const double BUILD_WORK = 5e-7; /* for each vertex */
 static const double UNEVEN_SHARE = 0.1;
+/* A shard spends up to this on the second order, for fear of a few squares that a sample missed. */
+static const double CAUTIOUS_WORK = 2;
+static const double UNSEEN_SQUARES = 4;
 static const uint64_t SPLIT = UINT64_C(0x666c6f7777616c6b);
 
 /* What the passes of one order have shown. */
@@ -95,25 +98,42 @@ static bool may_use(const walks *self, unsigned order)
     return self->task->shards == 1 || self->records[1 - order].climbed == 0;
 }
 
+/*
+ * A few short cycles may make most of a floor, and they would fall to a few of the shards. This is
+ * what the second order may cost and still be preferred to a first that seems to meet the goal.
+ */
+static double cautious_work(const walks *self, const fc_goal *goal)
+{
+    const uint32_t shards = self->task->shards;
+    if (shards == 1) {
+        return 0;
+    }
+    if (UNEVEN_SHARE * goal->width < self->next.rung->floor) {
+        return INFINITY;
+    }
+    const double step = self->network.steps[FC_PLAIN_KIND].bound[0];
+    const double square = 2 * (self->network.colors - 1) * pow(step, 4);
+    return UNSEEN_SQUARES * square > goal->width / shards ? CAUTIOUS_WORK * shards : 0;
+}
+
 static fourcolor_status choose(walks *self, const fc_goal *goal, fc_plan *plan)
 {
     double most_work = fc_min(goal->rival_work, goal->pass_work * self->task->shards);
     if (may_use(self, 0)) {
         FC_TRY(climb(self, 0, goal, most_work, &self->next));
     }
-    /* A few short cycles may make most of a floor, and they would fall to a few of the shards. */
-    const bool is_uneven = self->task->shards > 1 && self->next.meets_goal &&
-                           UNEVEN_SHARE * goal->width < self->next.rung->floor;
-    if (self->next.meets_goal && !is_uneven) {
-        most_work = self->next.rung->work;
-    } else if (!self->network.has_sinks) {
+    const double caution = self->next.meets_goal ? cautious_work(self, goal) : 0;
+    if (self->next.meets_goal) {
+        most_work = fc_clamp(caution, (fc_interval){self->next.rung->work, most_work});
+    }
+    if ((!self->next.meets_goal || isinf(caution)) && !self->network.has_sinks) {
         plan->bytes = (double)fourcolor__theta_bytes(&self->network);
     }
     if (may_use(self, 1) && 1.1 * (double)fourcolor__theta_bytes(&self->network) <
                                 (double)fourcolor__memory_left(&self->task->run->memory)) {
         choice second;
         FC_TRY(climb(self, 1, goal, most_work, &second));
-        if (is_uneven ? second.meets_goal : is_better(&second, &self->next)) {
+        if (caution > 0 ? second.meets_goal : is_better(&second, &self->next)) {
             self->next = second;
         }
     }

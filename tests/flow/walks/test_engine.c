@@ -3,6 +3,7 @@
 
 #include "api/options.h"
 #include "flow/walks/walks.h"
+#include "support/heap.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -127,6 +128,25 @@ static void shards_merge_into_the_count(void **state)
     }
 }
 
+/* The sample misses this graph's short cycles, and the first order fails the shards that own them.
+ */
+static void every_shard_meets_its_share(void **state)
+{
+    (void)state;
+    enum { SHARDS = 16 };
+    const request asked = {"regular 600 3 8", 8, 0, FOURCOLOR_EPS, 1e-4};
+    fourcolor_instance *instance = instance_for(&asked);
+    fourcolor_options *options = options_for(&asked);
+    fourcolor_result *result = fourcolor_result_new(NULL);
+    for (unsigned shard = 0; shard < SHARDS; shard++) {
+        assert_int_equal(fourcolor_options_set_shard(options, shard, SHARDS), 0);
+        assert_int_equal(fourcolor_count(instance, options, result), FOURCOLOR_OK);
+    }
+    fourcolor_result_free(result);
+    fourcolor_options_free(options);
+    fourcolor_instance_free(instance);
+}
+
 static void divergent_walks_leave_a_true_interval(void **state)
 {
     (void)state;
@@ -140,26 +160,6 @@ static void divergent_walks_leave_a_true_interval(void **state)
     fourcolor_options_free(options);
 }
 
-typedef struct ration {
-    size_t left, held;
-} ration;
-
-static void *rationed(void *context, void *block, size_t old_size, size_t new_size)
-{
-    ration *supply = context;
-    if (new_size == 0) {
-        supply->held -= old_size;
-        free(block);
-        return NULL;
-    }
-    if (supply->left == 0) {
-        return NULL;
-    }
-    supply->left--;
-    supply->held += new_size - old_size;
-    return realloc(block, new_size);
-}
-
 static void any_allocation_may_fail(void **state)
 {
     (void)state;
@@ -168,9 +168,9 @@ static void any_allocation_may_fail(void **state)
     fourcolor_options *options = options_for(&asked);
     fourcolor_result *result = fourcolor_result_new(NULL);
     fourcolor_status status = FOURCOLOR_NO_MEMORY;
-    for (size_t allowed = 0; status == FOURCOLOR_NO_MEMORY; allowed++) {
-        ration supply = {allowed, 0};
-        fourcolor_options_set_allocator(options, rationed, &supply);
+    for (size_t call = 1; status == FOURCOLOR_NO_MEMORY; call++) {
+        heap supply = {.failing_call = call, .keeps_failing = true};
+        fourcolor_options_set_allocator(options, heap_allocate, &supply);
         status = fourcolor_count(instance, options, result);
         assert_int_equal(supply.held, 0);
     }
@@ -187,6 +187,7 @@ int main(void)
         cmocka_unit_test(reductions_agree_with_none),
         cmocka_unit_test(any_rounding_mode_encloses_the_count),
         cmocka_unit_test(shards_merge_into_the_count),
+        cmocka_unit_test(every_shard_meets_its_share),
         cmocka_unit_test(divergent_walks_leave_a_true_interval),
         cmocka_unit_test(any_allocation_may_fail),
     };
