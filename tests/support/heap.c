@@ -15,7 +15,7 @@ void *heap_allocate(void *context, void *block, size_t old_size, size_t new_size
         (own->keeps_failing ? call >= own->failing_call : call == own->failing_call)) {
         return NULL;
     }
-    const size_t held = own->held += new_size - old_size;
+    const size_t held = atomic_fetch_add(&own->held, new_size - old_size) + new_size - old_size;
     if (held > own->peak) {
         own->peak = held;
     }

@@ -117,7 +117,7 @@ static void lifts_bound_every_denominator(void **state)
         }
         specimen_close(&one);
     }
-    assert_true(checked > 300);
+    assert_true(checked >= test_rounds(300));
 }
 
 /* With a shard for each node, each share is the product of at most three terms. */
@@ -144,7 +144,7 @@ static void the_first_order_holds_term_by_term(void **state)
         checked += !isinf(bound.ln.hi);
         specimen_close(&one);
     }
-    assert_true(checked > 100);
+    assert_true(checked >= test_rounds(100));
 }
 
 static fc_walk_effort random_effort(bool is_second_order, uint64_t *seed)
@@ -167,7 +167,7 @@ static void check_whole_counts(uint64_t seed, unsigned sink_percent, bool is_sec
         checked += fc_width(bound.ln) < 1;
         specimen_close(&one);
     }
-    assert_true(checked > 100);
+    assert_true(checked >= test_rounds(100));
 }
 
 static void the_first_order_holds(void **state)

@@ -329,7 +329,7 @@ static void the_second_order_follows_its_formula(void **state)
     (void)state;
     uint64_t seed = 3;
     size_t islands = 0;
-    for (size_t round = 0; round < test_rounds(6); round++) {
+    for (size_t round = 0; round < 5 + test_rounds(1); round++) {
         specimen one;
         float closed[MOST_NODES + 1];
         if (open_certified(&one, round, 0, closed, &seed)) {
