@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { POLL_NODES = 32768, SUM_NODES = 64, MOST_SPARSE_LEVELS = 13 };
+enum { POLL_NODES = 32768, SUM_NODES = 64, MOST_SPARSE_LEVELS = 13, AHEAD = 12 };
 
 /* More than all that underflow can take from a cell. */
 static const float LEAST_TOP = 0x1p-36F;
@@ -143,6 +143,11 @@ FC_KERNEL_BODY void advance(const batch *work, column *walks, uint32_t first, ui
     half top[2] = {walks->top.halves[0], walks->top.halves[1]};
     for (size_t node = first; node < end; node++) {
         const fc_column_node here = nodes[node];
+        for (unsigned port = 0; port < 3 && end - node > AHEAD; port++) {
+            __builtin_prefetch(&sums[3 * (node + AHEAD) + port]);
+            __builtin_prefetch(
+                &front[is_across ? nodes[node + AHEAD].across[port] : 3 * (node + AHEAD) + port]);
+        }
         half *a = front[is_across ? here.across[0] : 3 * node].halves;
         half *b = front[is_across ? here.across[1] : 3 * node + 1].halves;
         half *c = front[is_across ? here.across[2] : 3 * node + 2].halves;
