@@ -14,6 +14,7 @@ static const double CAPPED_GROWTH = 8;
 static const double TIMED_LEEWAY = 4;
 /* What approximate methods aim at while an exact count is wanted. */
 static const double STOPGAP_WIDTH = 2e-3;
+static const double FAR_SHORT = 3;
 enum { MOST_STALLS = 4 };
 
 typedef struct candidate {
@@ -21,6 +22,7 @@ typedef struct candidate {
     void *state;
     bool is_open, is_dropped;
     unsigned stalls;
+    double least_work; /* what was left of its forecast, if its last pass fell far short */
     fc_plan plan;
 } candidate;
 
@@ -141,6 +143,7 @@ static fourcolor_status ask(deepening *work, candidate *one, double pass_work, d
     if (status != FOURCOLOR_OK || !fits_split(work->part, one)) {
         one->plan = nothing;
     }
+    one->plan.work = fc_max(one->plan.work, one->least_work);
     return survive_memory_limit(work, one, status);
 }
 
@@ -171,6 +174,11 @@ static fourcolor_status run_pass(deepening *work, candidate *one, double forecas
     if (status == FOURCOLOR_OK) {
         part->is_tight = one->method->is_exact;
         work->is_finished = part->is_tight || work->task.depth >= 0;
+        /* Bad news must not make a method look cheaper. */
+        const bool fell_short = work->width > FAR_SHORT * one->plan.pass_width;
+        one->least_work = fell_short && isfinite(one->plan.work)
+                              ? one->plan.work - work->task.shards * one->plan.pass_work
+                              : 0;
         one->stalls = work->width < 0.98 * before ? 0 : one->stalls + 1;
         if (one->stalls >= MOST_STALLS) {
             drop(one);
@@ -208,7 +216,7 @@ static fourcolor_status try_capped_pass(deepening *work, double allowance, bool 
 {
     double cap = fc_max(FIRST_CAPPED_WORK, CAPPED_GROWTH * work->spent);
     candidate *best = NULL;
-    for (bool last = allowance <= 0; !best && !last; cap *= CAPPED_GROWTH) {
+    for (bool last = allowance <= 0; !best && !last;) {
         last = 2 * cap >= allowance;
         cap = last ? allowance : cap;
         double width = 0.9 * work->width;
@@ -223,6 +231,7 @@ static fourcolor_status try_capped_pass(deepening *work, double allowance, bool 
                 best = one;
             }
         }
+        cap *= CAPPED_GROWTH;
     }
     *ran = best != NULL;
     return best ? run_pass(work, best, work->shortfall->work / work->task.shards) : FOURCOLOR_OK;
