@@ -23,7 +23,7 @@ static inline fc_states fc_state_bit(unsigned state)
 
 static inline fc_states fc_all_states(const fc_rules *rules)
 {
-    return ~(fc_states)0 >> (FOURCOLOR_MAX_COLORS - rules->states);
+    return rules->states < FOURCOLOR_MAX_COLORS ? fc_state_bit(rules->states) - 1 : ~(fc_states)0;
 }
 
 static inline unsigned fc_state_count(fc_states states)
