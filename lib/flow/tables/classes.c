@@ -55,7 +55,7 @@ uint32_t fourcolor__classes_largest_ball(const fc_classes *classes)
     const uint32_t vertices = classes->ground->host.vertex_count;
     const size_t left = fourcolor__memory_left(&classes->run->memory);
     const size_t sorting = 2 * sizeof(uint32_t) * classes->term_count +
-                           fourcolor__sorter_bytes(vertices, classes->term_count);
+                           fourcolor__sorter_bytes(classes->run, vertices, classes->term_count);
     /* A quarter is kept for the classes that are yet to come. */
     return left > sorting ? fourcolor__largest_ball(classes->ground, (left - sorting) / 4 * 3) : 0;
 }
@@ -213,6 +213,24 @@ static fourcolor_status solve_job(void *context, size_t job, unsigned worker)
     return FOURCOLOR_OK;
 }
 
+/*
+ * Whether the lists of classes and solves can grow must not depend on the threads, so further
+ * workers get only what their worst growth leaves. A list that doubles is held three times over.
+ */
+static size_t spare_workers(const round_state *round)
+{
+    const fc_classes *all = round->all;
+    size_t classes = all->count + 1;
+    for (size_t i = 0; i < round->move_count; i++) {
+        classes += all->classes[round->moves[i].class].count;
+    }
+    const size_t growth = 3 * classes * (sizeof(fc_class) + sizeof(pending_solve));
+    const size_t left = fourcolor__memory_left(&all->run->memory);
+    const size_t each = 2 * fourcolor__ball_bytes(all->ground, round->size);
+    const size_t fitting = left > growth + each ? (left - growth) / each : 1;
+    return fitting < all->term_count ? fitting : all->term_count;
+}
+
 static fourcolor_status run_round(round_state *round, const ladder *rungs)
 {
     fc_classes *all = round->all;
@@ -227,7 +245,8 @@ static fourcolor_status run_round(round_state *round, const ladder *rungs)
         return fc_memory_failure(memory);
     }
     FC_TRY(fourcolor__sorter_open(all->run, round->size, round->most_members, &round->sorter));
-    FC_TRY(fourcolor__pool_open(all->run, all->ground, round->size, all->term_count, &round->pool));
+    FC_TRY(fourcolor__pool_open(all->run, all->ground, round->size, spare_workers(round),
+                                &round->pool));
     for (size_t i = 0; i < round->move_count; i++) {
         FC_TRY(move_up(round, rungs, round->moves[i]));
     }

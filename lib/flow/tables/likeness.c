@@ -24,21 +24,28 @@ static size_t bucket_count(uint32_t terms)
     return smaller(2 * (size_t)terms + 1, MOST_BUCKETS);
 }
 
-size_t fourcolor__sorter_bytes(uint32_t size, uint32_t terms)
+/* Keys take about a quarter of the memory left at most. */
+static fc_sorter empty_sorter(fc_run *run, uint32_t size, uint32_t terms)
 {
     const size_t all = key_words(size) * terms;
-    return (smaller(all, PENDING_WORDS) + smaller(all, KEPT_WORDS) + bucket_count(terms)) *
-               sizeof(uint32_t) +
+    const size_t room = fourcolor__memory_left(&run->memory) / 4 / sizeof(uint32_t);
+    const size_t pending = smaller(room / 8 + key_words(size), PENDING_WORDS);
+    return (fc_sorter){.run = run,
+                       .pending_words = smaller(all, pending),
+                       .kept_words = smaller(all, smaller(room, KEPT_WORDS))};
+}
+
+size_t fourcolor__sorter_bytes(fc_run *run, uint32_t size, uint32_t terms)
+{
+    const fc_sorter sorter = empty_sorter(run, size, terms);
+    return (sorter.pending_words + sorter.kept_words + bucket_count(terms)) * sizeof(uint32_t) +
            3 * (size_t)FC_BLOCK_OVERHEAD;
 }
 
 fourcolor_status fourcolor__sorter_open(fc_run *run, uint32_t size, uint32_t terms,
                                         fc_sorter *sorter)
 {
-    const size_t all = key_words(size) * terms;
-    *sorter = (fc_sorter){.run = run,
-                          .pending_words = smaller(all, PENDING_WORDS),
-                          .kept_words = smaller(all, KEPT_WORDS)};
+    *sorter = empty_sorter(run, size, terms);
     sorter->pending = fourcolor__allocate(&run->memory, sorter->pending_words, sizeof(uint32_t));
     sorter->kept = fourcolor__allocate(&run->memory, sorter->kept_words, sizeof(uint32_t));
     sorter->buckets = fourcolor__allocate(&run->memory, bucket_count(terms), sizeof(uint32_t));

@@ -16,7 +16,7 @@ typedef struct fc_sorter {
 } fc_sorter;
 
 /* For balls of up to `size` vertices and this many terms. */
-size_t fourcolor__sorter_bytes(uint32_t size, uint32_t terms);
+size_t fourcolor__sorter_bytes(fc_run *run, uint32_t size, uint32_t terms);
 
 /* After a failure it must still be closed. */
 fourcolor_status fourcolor__sorter_open(fc_run *run, uint32_t size, uint32_t terms,

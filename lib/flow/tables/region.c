@@ -183,7 +183,7 @@ static void grow(fc_region *region, uint32_t first, uint32_t term, uint32_t size
 {
     const fc_ground *ground = region->ground;
     const uint32_t *gone_from = ground->terms.gone_from;
-    const uint32_t own_end = gone_from ? ground->terms.corner[term] : FC_EMPTY;
+    const uint32_t own_end = term < ground->terms.count ? ground->terms.corner[term] : FC_EMPTY;
     fc_host *host = &region->host;
     for (uint32_t slot = 3 * first; slot < 3 * host->vertex_count; slot++) {
         const uint32_t origin = region->origin[slot];

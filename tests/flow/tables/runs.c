@@ -185,6 +185,17 @@ static void long_graphs(void **state)
     }
 }
 
+/* Room for every term's key would exceed the limit. */
+static void balls_in_little_memory(void **state)
+{
+    (void)state;
+    fourcolor_instance *instance = generate_instance("honeycomb 4 500");
+    fourcolor_options *options = forcing(&fourcolor__flow_balls, 0.5);
+    assert_int_equal(fourcolor_options_set_memory_limit(options, 5 << 20), FOURCOLOR_OK);
+    assert_overlap(count_with(instance, options), count_with(instance, exactly()));
+    fourcolor_instance_free(instance);
+}
+
 /* Dense tables would take 15 MB here, so the whole graph gets a sketch. */
 static void marginals_in_little_memory(void **state)
 {
@@ -272,6 +283,7 @@ int main(void)
         cmocka_unit_test(reference_values),
         cmocka_unit_test(threads_and_kernels_change_nothing),
         cmocka_unit_test(shards_merge),
+        cmocka_unit_test(balls_in_little_memory),
         cmocka_unit_test(marginals_in_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
