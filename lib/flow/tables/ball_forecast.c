@@ -150,6 +150,9 @@ double fourcolor__ball_forecast(const fc_ball_model *model, double width)
 
 double fourcolor__ball_reach(const fc_ball_model *model, double work)
 {
+    if (work < work_on(model, 0)) {
+        return INFINITY;
+    }
     unsigned rung = 0;
     while (rung < FC_RUNGS && work_on(model, rung + 1) <= work) {
         rung++;

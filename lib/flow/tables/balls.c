@@ -73,7 +73,8 @@ static double work_to_reach(const balls *state, double width, double now)
 {
     const double done = state->task->shards * state->work;
     double work = fourcolor__ball_forecast(&state->model, width);
-    if (done > 0) {
+    /* Passes that have not paid for the lowest rung say nothing of the others. */
+    if (done > 0 && isfinite(fourcolor__ball_reach(&state->model, done))) {
         const double growth = work / fourcolor__ball_forecast(&state->model, now);
         work = done * (fc_min(growth, pow(now / width, 1 / LEAST_WORK_POWER)) - 1);
     }
