@@ -9,9 +9,13 @@ static const double DAY = 86400;
 /* Spent on an interval when the request itself is out of reach. */
 static const double SPARE_WORK = 2.5;
 
-/* A crowd of small parts is solved one part to a thread, if each is this cheap. */
+/*
+ * A crowd of small parts is solved one part to a thread, if each is this cheap. A dearer one is
+ * planned twice, which costs little beside its pass. A crowd does not share out a time limit.
+ */
 enum { CROWD = 8, CROWD_MEMORY = 64 << 20 };
-static const double CROWD_WORK = 0.5;
+static const double CROWD_WORK = 4;
+static const double TIMED_CROWD_WORK = 0.5;
 
 typedef struct schedule {
     fc_session *session;
@@ -86,7 +90,8 @@ static fourcolor_status solve_in_crowd(void *context, size_t index, unsigned wor
     const fc_demand demand = {.settings = plan->session->settings,
                               .width = width_for(plan, part),
                               .trivial_work = plan->trivial_work,
-                              .most_work = CROWD_WORK,
+                              .most_work =
+                                  isfinite(parent->deadline) ? TIMED_CROWD_WORK : CROWD_WORK,
                               .deadline = INFINITY};
     fc_shortfall shortfall;
     fourcolor_status status = fourcolor__deepen(&run, &demand, part, &shortfall);
