@@ -34,15 +34,15 @@ static inline uint32_t fc_vertex_of(uint32_t corner)
     return corner / 3;
 }
 
-/* The two slots that a corner leaves open are its next and its previous. */
+/* The two slots that a corner leaves open. A branch here would often be guessed wrong. */
 static inline uint32_t fc_next_slot(uint32_t corner)
 {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
+    return corner + 1 - (3 & -(uint32_t)(corner % 3 == 2));
 }
 
 static inline uint32_t fc_previous_slot(uint32_t corner)
 {
-    return corner % 3 == 0 ? corner + 2 : corner - 1;
+    return corner - 1 + (3 & -(uint32_t)(corner % 3 == 0));
 }
 
 /* Sinks and exits count. */

@@ -16,8 +16,13 @@ typedef struct pairing_sums {
 
 fc_pair fourcolor__sketched_pair(const fc_sketch *sketch, uint32_t row, uint32_t column)
 {
-    const float there = fc_sketched_paths(sketch, row, column);
-    const float back = fc_sketched_paths(sketch, column, row);
+    /* Reading a row misses the cache, so the coarser is read only if it may gain. */
+    const uint32_t fine = sketch->theta[row] <= sketch->theta[column] ? row : column;
+    const uint32_t coarse = row ^ column ^ fine;
+    const float there = fc_sketched_paths(sketch, fine, coarse);
+    const float back = fc_unsketched_paths(sketch, coarse, fine) < 0.9F * there
+                           ? fc_sketched_paths(sketch, coarse, fine)
+                           : 1;
     const float paths = (float)fc_min(fc_min(there, back), 1);
     uint32_t bits;
     memcpy(&bits, &paths, sizeof bits);
@@ -55,7 +60,8 @@ double fourcolor__any_pairings(const fc_tables *tables, const uint32_t *odd, uns
         known.kempe[i][i] = tables->frozen[odd[i]];
         for (unsigned j = i + 1; j < count; j++) {
             const fc_pair pair = fc_pair_of(tables, odd[i], odd[j]);
-            known.paths[i][j] = fc_pair_paths(pair);
+            /* A sketch's K is G itself, which E + O would count twice. */
+            known.paths[i][j] = tables->pairs ? fc_pair_paths(pair) : fc_pair_kempe(pair);
             known.kempe[i][j] = fc_pair_kempe(pair);
         }
     }

@@ -106,26 +106,28 @@ void fourcolor__push_around(const fc_pushing *pushing, fc_pusher *pusher, uint32
     const uint32_t first = 3 * vertex;
     const uint32_t *across = pushing->host->across + first;
     uint32_t count[3] = {0};
-    float floor[3] = {0};
+    float theta[3] = {0};
     for (unsigned way = 0; way < 3; way++) {
         if (fc_is_corner(across[way])) {
             const float own =
                 way == 0 && survey->sketch.cells ? INWARD_COARSENESS * threshold : threshold;
             count[way] = push_from(pushing, pusher, across[way], way, fmaxf(own, FC_LEAST_CELL),
-                                   &floor[way]);
-            floor[way] *= 2 * pushing->spread * FC_UPWARD;
+                                   &theta[way]);
+            theta[way] *= FC_UPWARD;
         }
     }
     for (unsigned way = 0; way < 3; way++) {
         const unsigned other = (way + 1) % 3;
         const uint32_t corner = first + (way + 2) % 3;
-        const unsigned from = floor[way] < floor[other] ? way : other;
+        const unsigned from = theta[way] < theta[other] ? way : other;
+        const uint32_t to = across[way + other - from];
         const bool is_inner = fc_is_inner_fork(pushing->host, corner);
-        const float pushed = is_inner ? pushed_to(pusher, from, across[way + other - from]) : 0;
+        const float pushed = is_inner ? pushed_to(pusher, from, to) : 0;
+        const float unpushed = is_inner ? theta[from] * fc_spread_to(pushing, to) : 0;
         pushing->pushed_between[corner] = pushed;
-        pushing->between[corner] = is_inner ? (pushed + floor[from]) * FC_UPWARD : 0;
+        pushing->between[corner] = (pushed + unpushed) * FC_UPWARD;
         if (survey->sketch.cells) {
-            survey->sketch.floor[first + way] = floor[way];
+            survey->sketch.theta[first + way] = theta[way];
             pushing->overlap[corner] =
                 (float)sketch_and_overlap(pushing, pusher, first + way, count[way]) * FC_UPWARD;
         }

@@ -24,10 +24,15 @@ typedef struct fc_pusher {
 typedef struct fc_pushing {
     const fc_host *host;
     const fc_survey *survey;
-    float spread; /* Phi: no slot is reached by walks that weigh more than this in all */
+    float *spread; /* phi, by slot: the walks into it weigh at most this in all */
     /* By corner: G between its ways on, the pushed part of that, and 3 Q_F's pushed part. */
     float *between, *pushed_between, *overlap;
 } fc_pushing;
+
+static inline float fc_spread_to(const fc_pushing *pushing, uint32_t corner)
+{
+    return pushing->spread[fc_next_slot(corner)] + pushing->spread[fc_previous_slot(corner)];
+}
 
 /* Fills all that belongs to this vertex's corners and slots. */
 void fourcolor__push_around(const fc_pushing *pushing, fc_pusher *pusher, uint32_t vertex,

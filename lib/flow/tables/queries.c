@@ -178,7 +178,7 @@ fourcolor_status fourcolor__narrow_marginal(const fc_recursion *recursion, uint3
         const double reached = fourcolor__queries_width(root.queries, root.count);
         const double width = fourcolor__marginal_width(answer, target, effort->relative);
         goes_on = reached <= aim && reached > 0 && width > effort->width;
-        narrowing = 0.98 * effort->width / width;
+        narrowing = 0.995 * effort->width / width;
         narrowing = narrowing < 0.1 ? fc_max(4 * narrowing, 0.03) : narrowing;
     }
     effort->work = refinement.work;

@@ -266,7 +266,7 @@ FC_KERNEL_BODY float kempe_after_moving(const search *state, uint32_t mover, uin
 
 /*
  * Of two sources, the one whose move leaves the smaller bounds. Of more, the one with the most K to
- * the others, and so the least part in the best bound.
+ * the others, and so the least part in the best bound. A sketch tells little of K, and F stands in.
  */
 FC_KERNEL_BODY unsigned choose(const search *state, const fc_source *source, unsigned count)
 {
@@ -274,10 +274,11 @@ FC_KERNEL_BODY unsigned choose(const search *state, const fc_source *source, uns
         return kempe_after_moving(state, source[1].slot, source[0].slot) <
                kempe_after_moving(state, source[0].slot, source[1].slot);
     }
+    const bool is_sketch = !state->tables.pairs;
     float pull[FC_MOST_SOURCES];
     for (unsigned i = 0; i < count; i++) {
-        pull[i] = 0;
-        for (unsigned j = 0; j < i; j++) {
+        pull[i] = is_sketch ? state->tables.frozen[source[i].slot] : 0;
+        for (unsigned j = 0; j < i && !is_sketch; j++) {
             const float kempe =
                 fc_pair_kempe(fc_pair_of(&state->tables, source[j].slot, source[i].slot));
             pull[i] += kempe;

@@ -5,6 +5,9 @@
 static const double FIRST_TAU = 3e-4;
 /* Widths usually fall like this power of tau. */
 static const double TAU_POWER = 0.4;
+/* With a sketch they are slower, in tau and in work. */
+static const double SKETCH_TAU_POWER = 0.21;
+static const double SKETCH_WIDTH_POWER = 0.26;
 /* Each level costs about this many times the one before, so that only the last one counts. */
 static const double LEVEL_GROWTH = 14;
 static const double STEEPEST_FALL = 1.0 / 80;
@@ -15,8 +18,7 @@ static const double SINK_STEP_WORK = 2e-7;
 static const double QUERY_WORK = 1e-7;
 /* Below this, waking the other threads costs more than it saves. */
 static const double LEAST_SHARED_WORK = 2e-4;
-/* A marginal's few queries are too unlike for batches. */
-enum { BATCHES = 8, LEAST_BATCH = 8 };
+enum { BATCHES = 8, LEAST_BATCH = 8, FEW_BATCHES = 3, LEAST_SMALL_BATCH = 5 };
 
 /* Every `stride`th query from `first` on, so that each batch is a fair sample. */
 typedef struct batch {
@@ -61,6 +63,14 @@ static fourcolor_status query_job(void *context, size_t job, unsigned worker)
     return FOURCOLOR_OK;
 }
 
+/* A marginal's queries are unlike, but every third of them makes a fair sample of the labels. */
+static size_t batch_count(const fc_refinement *refinement)
+{
+    return refinement->count >= BATCHES * LEAST_BATCH             ? BATCHES
+           : refinement->count >= FEW_BATCHES * LEAST_SMALL_BATCH ? FEW_BATCHES
+                                                                  : 1;
+}
+
 static double tau_for(const fc_refinement *refinement, double tau, double narrowing)
 {
     return fc_max(tau * pow(narrowing, 1 / refinement->tau_power), LEAST_TAU);
@@ -71,7 +81,7 @@ static fourcolor_status run_level(fc_refinement *refinement, double width, doubl
                                   double enough)
 {
     const fc_recursion *recursion = refinement->recursion;
-    const size_t batches = refinement->count >= BATCHES * LEAST_BATCH ? BATCHES : 1;
+    const size_t batches = batch_count(refinement);
     const unsigned workers = refinement->level_work > LEAST_SHARED_WORK ? recursion->workers : 1;
     const double step_work = recursion->tables->has_sinks ? SINK_STEP_WORK : STEP_WORK;
     const double first_tau = refinement->tau;
@@ -129,11 +139,12 @@ static void learn_powers(fc_refinement *refinement, const fc_refinement *before,
 
 fourcolor_status fourcolor__refine(fc_refinement *refinement, double width, double most_work)
 {
-    const double aim = (refinement->count >= BATCHES * LEAST_BATCH ? 0.985 : 0.92) * width;
+    const double aim = (batch_count(refinement) > 1 ? 0.985 : 0.92) * width;
     double now = fourcolor__queries_width(refinement->queries, refinement->count);
     if (refinement->tau == 0 && now > width) {
-        refinement->tau_power = TAU_POWER;
-        refinement->work_power = FC_WIDTH_POWER;
+        const bool is_sketch = !refinement->recursion->tables->pairs;
+        refinement->tau_power = is_sketch ? SKETCH_TAU_POWER : TAU_POWER;
+        refinement->work_power = is_sketch ? SKETCH_WIDTH_POWER : FC_WIDTH_POWER;
         refinement->tau = FIRST_TAU * now / (double)refinement->count;
         FC_TRY(run_level(refinement, now, 0, 0));
         now = fourcolor__queries_width(refinement->queries, refinement->count);

@@ -4,8 +4,10 @@
 #include "flow/tables/push.h"
 #include "support/jobs.h"
 
-enum { NEAR_VERTICES = 600, JOB_VERTICES = 16, SPREAD_SWEEPS = 100, FROZEN_SWEEPS = 10 };
+enum { NEAR_VERTICES = 300, JOB_VERTICES = 16, SPREAD_SWEEPS = 100 };
+enum { FROZEN_PASSES = 3, FROZEN_SWEEPS = 6 };
 static const float NEAR_FINENESS = 0.125F;
+static const float VAST_SPREAD = 0x1p20F;
 static const float SCOUTING_THRESHOLD = 0.015F;
 
 typedef struct surveying {
@@ -14,7 +16,7 @@ typedef struct surveying {
     bool is_bipartite;
     float threshold;
     uint32_t slots;
-    float *column; /* by slot: phi, and later H */
+    float *column; /* H, by slot */
     fc_pusher *pushers;
     float *scratch; /* by worker: its arrivals, then its residuals */
     unsigned workers;
@@ -27,22 +29,22 @@ static size_t worker_bytes(uint32_t vertices)
 
 size_t fourcolor__survey_bytes(uint32_t vertices)
 {
-    return worker_bytes(vertices) + 12 * sizeof(float) * vertices + 6 * (size_t)FC_BLOCK_OVERHEAD;
+    return worker_bytes(vertices) + 15 * sizeof(float) * vertices + 7 * (size_t)FC_BLOCK_OVERHEAD;
 }
 
 double fourcolor__survey_work(uint32_t vertices, float threshold)
 {
     const double near = fc_min(vertices, NEAR_VERTICES) * pow(NEAR_FINENESS, -0.85);
-    return 4e-6 * vertices + 3.5e-8 * (vertices + near) * pow(threshold, -0.85);
+    return 6e-6 * vertices + 5.6e-8 * (vertices + near) * pow(threshold, -0.85);
 }
 
-/* One sweep of phi <- 1 + T phi, which finds the largest rise and the largest value. */
-static fourcolor_status sweep_spread(const surveying *state, bool writes, float *rise, float *most)
+/* One sweep of phi <- 1 + T phi, which finds the largest rise. */
+static fourcolor_status sweep_spread(const surveying *state, bool writes, float *rise)
 {
     const uint32_t *across = state->pushing.host->across;
     const float *step = state->pushing.survey->step;
-    float *phi = state->column;
-    *rise = *most = 0;
+    float *phi = state->pushing.spread;
+    *rise = 0;
     for (uint32_t slot = 0; slot < state->slots; slot++) {
         if (fc_is_corner(across[slot])) {
             const uint32_t next = fc_next_slot(slot);
@@ -50,25 +52,27 @@ static fourcolor_status sweep_spread(const surveying *state, bool writes, float 
             const float value =
                 (1 + step[next] * phi[next] + step[previous] * phi[previous]) * FC_UPWARD;
             *rise = value - phi[across[slot]] > *rise ? value - phi[across[slot]] : *rise;
-            *most = value > *most ? value : *most;
-            phi[across[slot]] = writes ? fminf(value, 1e4F) : phi[across[slot]];
+            phi[across[slot]] = writes && value < 1e4F ? value : phi[across[slot]];
         }
         FC_TRY(fc_poll_at(state->run, slot));
     }
     return FOURCOLOR_OK;
 }
 
-/* Where walk sums diverge there is no Phi, and one that makes every bound trivial stands in. */
+/* Where walk sums diverge there is no phi, and one that makes every bound trivial stands in. */
 static fourcolor_status find_spread(surveying *state)
 {
     float rise = 1;
-    float most = 0;
-    FC_TRY(fourcolor__fill(state->run, state->column, 0, state->slots * sizeof(float)));
+    float *phi = state->pushing.spread;
+    FC_TRY(fourcolor__fill(state->run, phi, 0, state->slots * sizeof(float)));
     for (unsigned sweep = 0; rise > 0.02F && sweep < SPREAD_SWEEPS; sweep++) {
-        FC_TRY(sweep_spread(state, true, &rise, &most));
+        FC_TRY(sweep_spread(state, true, &rise));
     }
-    FC_TRY(sweep_spread(state, false, &rise, &most));
-    state->pushing.spread = rise < 0.9F ? most / (0.999F - rise) : 0x1p20F;
+    FC_TRY(sweep_spread(state, false, &rise));
+    for (uint32_t slot = 0; slot < state->slots; slot++) {
+        phi[slot] = rise < 0.9F ? phi[slot] / (0.999F - rise) : VAST_SPREAD;
+        FC_TRY(fc_poll_at(state->run, slot));
+    }
     return FOURCOLOR_OK;
 }
 
@@ -158,16 +162,17 @@ static float frozen_update(const surveying *state, uint32_t corner)
 {
     const fc_survey *survey = state->pushing.survey;
     const uint32_t way[2] = {fc_next_slot(corner), fc_previous_slot(corner)};
-    const float *floor = survey->sketch.floor;
+    const float *theta = survey->sketch.theta;
     const float unpushed =
-        (floor[way[0]] * state->column[way[1]] + floor[way[1]] * state->column[way[0]]) / 2;
+        theta[way[0]] * state->column[way[1]] + theta[way[1]] * state->column[way[0]];
     const float half_q = fc_is_inner_fork(state->pushing.host, corner)
                              ? (state->pushing.overlap[corner] + unpushed) * (FC_UPWARD / 6)
                              : 1;
     float both = 0;
     for (unsigned i = 0; i < 2; i++) {
         const float frozen = survey->frozen[way[i]];
-        both += fminf(frozen, (0.75F + 0.5F * survey->to_sink[way[1 - i]]) * frozen + half_q);
+        both +=
+            (float)fc_min(frozen, (0.75F + 0.5F * survey->to_sink[way[1 - i]]) * frozen + half_q);
     }
     return survey->step[corner] * both + FC_TABLE_FLOOR;
 }
@@ -177,21 +182,45 @@ static fourcolor_status frozen_pass(const surveying *state)
     const fc_host *host = state->pushing.host;
     const fc_survey *survey = state->pushing.survey;
     float *own = state->pushing.between;
+    const float *phi = state->pushing.spread;
+    float most = 0;
     for (uint32_t corner = 0; corner < state->slots; corner++) {
+        const uint32_t next = fc_next_slot(corner);
+        const uint32_t previous = fc_previous_slot(corner);
         own[corner] =
-            (survey->frozen[fc_next_slot(corner)] + survey->frozen[fc_previous_slot(corner)]) *
+            (phi[next] * survey->frozen[previous] + phi[previous] * survey->frozen[next]) *
             FC_UPWARD;
+        most = own[corner] > most ? own[corner] : most;
         state->column[corner] = 0;
     }
-    FC_TRY(fourcolor__sum_paths(state->run, host, survey->step, own, (float)state->slots,
+    FC_TRY(fourcolor__sum_paths(state->run, host, survey->step, own, most * (float)state->slots,
                                 state->column));
     for (size_t i = 0; i < (size_t)FROZEN_SWEEPS * state->slots; i++) {
         const uint32_t corner = state->slots - 1 - (uint32_t)(i % state->slots);
         if (fc_is_corner(host->across[corner])) {
             float *frozen = &survey->frozen[host->across[corner]];
-            *frozen = fminf(*frozen, frozen_update(state, corner));
+            *frozen = (float)fc_min(*frozen, frozen_update(state, corner));
         }
         FC_TRY(fc_poll_at(state->run, i));
+    }
+    return FOURCOLOR_OK;
+}
+
+/* The certified steps are lower than those of the pushes, and so are their S and phi. */
+static fourcolor_status finish_sketch(surveying *state)
+{
+    const fc_survey *survey = state->pushing.survey;
+    const uint32_t *across = state->pushing.host->across;
+    FC_TRY(sum_paths_to_sinks(state));
+    FC_TRY(find_spread(state));
+    for (uint32_t slot = 0; slot < state->slots; slot++) {
+        survey->sketch.spread[slot] =
+            fc_is_corner(across[slot]) ? fc_spread_to(&state->pushing, across[slot]) : 0;
+        survey->frozen[slot] = survey->to_sink[slot];
+        FC_TRY(fc_poll_at(state->run, slot));
+    }
+    for (unsigned pass = 0; pass < FROZEN_PASSES; pass++) {
+        FC_TRY(frozen_pass(state));
     }
     return FOURCOLOR_OK;
 }
@@ -201,7 +230,7 @@ static fourcolor_status run_survey(surveying *state)
     fc_memory *memory = &state->run->memory;
     const fc_survey *survey = state->pushing.survey;
     if (!state->column || !state->pushing.between || !state->pushing.pushed_between ||
-        !state->pushing.overlap) {
+        !state->pushing.overlap || !state->pushing.spread) {
         return fc_memory_failure(memory);
     }
     state->workers =
@@ -221,18 +250,13 @@ static fourcolor_status run_survey(surveying *state)
     FC_TRY(fourcolor__fill(state->run, state->pushing.between, 0, state->slots * sizeof(float)));
     FC_TRY(fourcolor__fill(state->run, state->pushing.pushed_between, 0,
                            state->slots * sizeof(float)));
+    FC_TRY(fourcolor__fill(state->run, state->pushing.spread, 0, state->slots * sizeof(float)));
     FC_TRY(guess_steps(state));
     bool hold = false;
     for (unsigned attempt = 0; !hold; attempt++) {
         FC_TRY(certify_steps(state, attempt, &hold));
     }
-    if (survey->sketch.cells) {
-        FC_TRY(sum_paths_to_sinks(state));
-        memcpy(survey->frozen, survey->to_sink, state->slots * sizeof(float));
-        FC_TRY(frozen_pass(state));
-        FC_TRY(frozen_pass(state));
-    }
-    return FOURCOLOR_OK;
+    return survey->sketch.cells ? finish_sketch(state) : FOURCOLOR_OK;
 }
 
 fourcolor_status fourcolor__survey(fc_run *run, const fc_host *host, bool is_bipartite,
@@ -244,7 +268,7 @@ fourcolor_status fourcolor__survey(fc_run *run, const fc_host *host, bool is_bip
                        .threshold = threshold,
                        .slots = 3 * host->vertex_count};
     float **const columns[] = {&state.column, &state.pushing.between, &state.pushing.pushed_between,
-                               &state.pushing.overlap};
+                               &state.pushing.overlap, &state.pushing.spread};
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
         *columns[i] = fourcolor__allocate(&run->memory, state.slots, sizeof(float));
     }

@@ -13,10 +13,10 @@
 enum { FC_SKETCH_CELLS = 1024, FC_CELL_BIAS = 112 << 23, FC_CELL_OF_ONE = 15 << 4 };
 #define FC_LEAST_CELL 0x1p-15F
 
-/* By slot: a row of cells, and what must be added to the sum of two. */
+/* By slot: a row of cells, its theta, and phi summed over the open slots of the corner across. */
 typedef struct fc_sketch {
     uint8_t *cells;
-    float *floor;
+    float *theta, *spread;
     const uint32_t *across; /* of the host */
 } fc_sketch;
 
@@ -36,13 +36,20 @@ static inline float fc_cell_value(uint8_t code)
     return value;
 }
 
+/* The most by which the cells may fall short of G. */
+static inline float fc_unsketched_paths(const fc_sketch *sketch, uint32_t from, uint32_t to)
+{
+    return sketch->theta[from] * sketch->spread[to];
+}
+
 /* G between the corners across two slots. The first sum is exact, and the second may round down. */
 static inline float fc_sketched_paths(const fc_sketch *sketch, uint32_t from, uint32_t to)
 {
     const uint8_t *cells = sketch->cells + (size_t)from * FC_SKETCH_CELLS;
     const uint32_t corner = sketch->across[to];
     return fc_cell_value(cells[fc_next_slot(corner) % FC_SKETCH_CELLS]) +
-           fc_cell_value(cells[fc_previous_slot(corner) % FC_SKETCH_CELLS]) + sketch->floor[from];
+           fc_cell_value(cells[fc_previous_slot(corner) % FC_SKETCH_CELLS]) +
+           fc_unsketched_paths(sketch, from, to);
 }
 
 /* Beyond the arrays above, for one worker. */

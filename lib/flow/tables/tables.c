@@ -43,8 +43,8 @@ static size_t scratch_bytes(uint32_t vertices, size_t rows)
 size_t fourcolor__tables_bytes(uint32_t vertices, const fc_table_effort *effort)
 {
     if (effort->threshold > 0) {
-        return block_count(vertices) * FC_BLOCK_SLOTS * (FC_SKETCH_CELLS + 4 * sizeof(float)) +
-               fourcolor__survey_bytes(vertices) + 5 * (size_t)FC_BLOCK_OVERHEAD;
+        return block_count(vertices) * FC_BLOCK_SLOTS * (FC_SKETCH_CELLS + 5 * sizeof(float)) +
+               fourcolor__survey_bytes(vertices) + 6 * (size_t)FC_BLOCK_OVERHEAD;
     }
     const size_t slots = block_count(vertices) * FC_BLOCK_SLOTS;
     const size_t room =
@@ -82,14 +82,16 @@ fourcolor_status fourcolor__tables_reserve(fc_run *run, uint32_t vertices,
     *tables = (fc_tables){0};
     if (effort->threshold > 0) {
         tables->sketch.cells = fourcolor__allocate(memory, slots, FC_SKETCH_CELLS);
-        tables->sketch.floor = fourcolor__allocate(memory, slots, sizeof(float));
+        tables->sketch.theta = fourcolor__allocate(memory, slots, sizeof(float));
+        tables->sketch.spread = fourcolor__allocate(memory, slots, sizeof(float));
     } else {
         tables->pairs = fourcolor__allocate(memory, slots * stride_for(vertices), sizeof(fc_pair));
     }
     tables->step = fourcolor__allocate(memory, slots, sizeof(float));
     tables->to_sink = fourcolor__allocate(memory, slots, sizeof(float));
     tables->frozen = fourcolor__allocate(memory, slots, sizeof(float));
-    return (tables->pairs || (tables->sketch.cells && tables->sketch.floor)) && tables->step &&
+    const fc_sketch *sketch = &tables->sketch;
+    return (tables->pairs || (sketch->cells && sketch->theta && sketch->spread)) && tables->step &&
                    tables->to_sink && tables->frozen
                ? FOURCOLOR_OK
                : fc_memory_failure(memory);
@@ -99,7 +101,8 @@ void fourcolor__tables_release(fc_run *run, fc_tables *tables)
 {
     fourcolor__release(&run->memory, tables->pairs);
     fourcolor__release(&run->memory, tables->sketch.cells);
-    fourcolor__release(&run->memory, tables->sketch.floor);
+    fourcolor__release(&run->memory, tables->sketch.theta);
+    fourcolor__release(&run->memory, tables->sketch.spread);
     fourcolor__release(&run->memory, tables->step);
     fourcolor__release(&run->memory, tables->to_sink);
     fourcolor__release(&run->memory, tables->frozen);

@@ -16,7 +16,7 @@ static const struct grade {
 /* No forecast is trusted to be below this, which keeps poor tables from saving a trifle. */
 static const double LEAST_WORK = 5e-5;
 
-enum { SAMPLES = 16, SAMPLE_SIZE = 40 };
+enum { SAMPLES = 16, SAMPLE_SIZE = 40, WIDE_SAMPLE_SIZE = 100 };
 
 typedef struct whole {
     const fc_task *task;
@@ -37,28 +37,72 @@ static bool is_count(const whole *state)
     return state->task->target_count == 0;
 }
 
-/* A first guess, from the number of short cycles and of sinks. Passes then measure it. */
-static fourcolor_status guess_hardness(whole *state)
+/* Sums 3^-distance over the sinks around a vertex. A sink of its own spares it most queries. */
+static double nearness_of_sinks(fc_region *region, uint32_t vertex)
 {
-    const fc_ground *ground = &state->ground;
-    const double vertices = ground->host.vertex_count;
-    const double sink_density = ground->host.sink_count / vertices;
-    fc_region region;
-    const fourcolor_status status =
-        fourcolor__region_reserve(state->task->run, ground, SAMPLE_SIZE, &region);
-    double cycles = 0;
-    for (uint32_t i = 0; status == FOURCOLOR_OK && i < SAMPLES; i++) {
-        fourcolor__region_around_vertex(&region, ground->host.vertex_count * i / SAMPLES,
-                                        SAMPLE_SIZE);
-        cycles += (region.host.edge_count + 1.0 - region.host.vertex_count) / SAMPLES;
+    fourcolor__region_around_vertex(region, vertex, SAMPLE_SIZE);
+    const uint32_t *across = region->host.across;
+    double weight[SAMPLE_SIZE];
+    double nearness = 0;
+    for (uint32_t v = 0; v < region->host.vertex_count; v++) {
+        weight[v] = (v == 0 ? 1 : weight[fc_vertex_of(across[3 * v])]) / 3;
+        for (uint32_t slot = 3 * v; slot < 3 * v + 3; slot++) {
+            if (v == 0 && fc_is_sink(across[slot])) {
+                return 0;
+            }
+            nearness += fc_is_sink(across[slot]) ? weight[v] : 0;
+        }
     }
-    fourcolor__region_release(state->task->run, &region);
-    const double branching = fc_max(2 * ground->host.edge_count / vertices - 2, 0.3);
-    const double load = vertices * (cycles + 40 * fc_min(sink_density, 0.1));
-    state->hardness = (4e-9 * pow(load, 1.5) + 0.2 / vertices) * pow(branching, 4);
+    return nearness;
+}
+
+/* A narrow tube keeps paths close together, and is this much harder than an open lattice. */
+static double confinement(fc_region *region)
+{
+    const uint32_t vertices = region->ground->host.vertex_count;
+    if (vertices < 2 * WIDE_SAMPLE_SIZE) {
+        return 1;
+    }
+    double exits = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        fourcolor__region_around_vertex(region, vertices * i / SAMPLES, WIDE_SAMPLE_SIZE);
+        exits += (double)region->exit_count / SAMPLES;
+    }
+    return fc_clamp(pow(23 / (exits + 0.1), 6), (fc_interval){1, 4});
+}
+
+/* A first guess, from the number of short cycles and of sinks. Passes then measure it. */
+static void guess_hardness_in(whole *state, fc_region *region)
+{
+    const fc_host *host = &state->ground.host;
+    const double vertices = host->vertex_count;
+    double cycles = 0;
+    for (uint32_t i = 0; i < SAMPLES; i++) {
+        fourcolor__region_around_vertex(region, host->vertex_count * i / SAMPLES, SAMPLE_SIZE);
+        cycles += (region->host.edge_count + 1.0 - region->host.vertex_count) / SAMPLES;
+    }
+    const double branching = fc_max(2 * host->edge_count / vertices - 2, 0.3);
+    const double load = vertices * (cycles + 40 * fc_min(host->sink_count / vertices, 0.1));
+    state->hardness =
+        (3e-9 * pow(load, 1.5) * confinement(region) + 0.125 / vertices) * pow(branching, 4);
     if (!is_count(state)) {
         state->hardness *= 4 * pow(state->task->target_count, FC_WIDTH_POWER) / pow(vertices, 1.5);
     }
+    if (state->task->target_count == 1) {
+        state->hardness +=
+            1e-4 * pow(nearness_of_sinks(region, state->task->first_target), FC_WIDTH_POWER);
+    }
+}
+
+static fourcolor_status guess_hardness(whole *state)
+{
+    fc_region region;
+    const fourcolor_status status =
+        fourcolor__region_reserve(state->task->run, &state->ground, WIDE_SAMPLE_SIZE, &region);
+    if (status == FOURCOLOR_OK) {
+        guess_hardness_in(state, &region);
+    }
+    fourcolor__region_release(state->task->run, &region);
     return status;
 }
 
@@ -291,7 +335,7 @@ static fourcolor_status pass_whole(void *context, fc_answer *answer)
     if (is_count(state)) {
         return count_pass(state, answer);
     }
-    if (!state->grade) {
+    if (state->ground.host.sink_count == 0) {
         fourcolor__narrow_to_quarters(answer, state->task->target_count);
         return FOURCOLOR_OK;
     }
