@@ -208,6 +208,10 @@ static fourcolor_status find_cheapest(deepening *work, double most_work, candida
             shortfall->obstacle = plan->obstacle;
         }
     }
+    /* What holds back a costlier approximation does not explain this forecast. */
+    if (*cheapest && !(*cheapest)->method->is_exact) {
+        shortfall->obstacle = (*cheapest)->plan.obstacle;
+    }
     return FOURCOLOR_OK;
 }
 
