@@ -15,6 +15,10 @@ static const struct grade {
 
 /* No forecast is trusted to be below this, which keeps poor tables from saving a trifle. */
 static const double LEAST_WORK = 5e-5;
+/* Below this width a sketch's recursion grows like a higher power, whatever the graph. */
+static const double SKETCH_WIDTH = 2e-3;
+/* Steps are priced as in a ball. Those of a long pass take this many times as long. */
+static const double LONG_STEP = 1.4;
 
 enum { SAMPLES = 16, SAMPLE_SIZE = 40, WIDE_SAMPLE_SIZE = 100 };
 
@@ -170,7 +174,11 @@ static forecast forecast_for(const whole *state, const struct grade *grade, doub
         shards * fourcolor__tables_work(state->ground.host.vertex_count, &grade->effort);
     const double exhaustive = fc_max(fc_exhaustive_work(state->task), 4 * state->last_work);
     const double usual = pow(state->hardness / width, 1 / state->work_power);
-    const double needed = grade->handicap * (fc_min(usual, exhaustive) + LEAST_WORK);
+    const bool is_untried_sketch = grade->effort.threshold > 0 && state->last_work == 0;
+    const double least =
+        LEAST_WORK *
+        (is_untried_sketch ? fc_clamp(pow(SKETCH_WIDTH / width, 3.5), (fc_interval){1, 1e3}) : 1);
+    const double needed = grade->handicap * (fc_min(usual, exhaustive) + least);
     const double work = fc_min(needed, fc_max(shards * most_work - tables, 0.1 * tables));
     return (forecast){grade, tables, work, width * pow(needed / work, state->work_power)};
 }
@@ -239,7 +247,8 @@ static void measure_hardness(whole *state, double width, double recursion_work, 
     state->last_work = recursion_work;
     state->work_power = work_power > 0 ? work_power : state->work_power;
     state->hardness =
-        shards * width * pow(shards * recursion_work / state->grade->handicap, state->work_power);
+        shards * width *
+        pow(LONG_STEP * shards * recursion_work / state->grade->handicap, state->work_power);
 }
 
 static fourcolor_status count_pass(whole *state, fc_answer *answer)

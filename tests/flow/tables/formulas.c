@@ -234,16 +234,33 @@ static void settle_steps(table_case *opened, const fc_table_effort *effort)
     }
 }
 
+/* Each step pays for the odd paths between its ways on. */
+static void compare_steps(const plain *known, const table_case *opened)
+{
+    const fc_host *host = &opened->region.host;
+    for (uint32_t corner = 0; corner < known->slots; corner++) {
+        if (fc_is_inner_fork(host, corner)) {
+            const uint32_t c = across(known, fc_next_slot(corner));
+            const uint32_t t = across(known, fc_previous_slot(corner));
+            const double odd = fmin(paths(known, c, t, 1), paths(known, t, c, 1));
+            assert_true(opened->tables.step[corner] >= fc_step(host, corner, odd * (1 - 1e-4)));
+        }
+    }
+}
+
 static double mean_excess(uint64_t seed, bool has_exits, const fc_table_effort *effort)
 {
     comparison sums = {0, 0};
     for (size_t round = 0; round < test_rounds(4); round++) {
-        const small_case small = random_host(&seed, CASE_VERTICES, round % 2 ? 0 : 2);
+        /* Many sinks keep a survey's phi small, and its bounds close to the formulas. */
+        const unsigned sinks = round % 2 == 0 ? 2 : effort->threshold > 0.1F ? 16 : 0;
+        const small_case small = random_host(&seed, CASE_VERTICES, sinks);
         table_case opened;
         open_case(&opened, &small,
                   has_exits ? 20 + (uint32_t)random_below(&seed, 11) : CASE_VERTICES, effort);
         settle_steps(&opened, effort);
         plain *known = plain_tables(&opened);
+        compare_steps(known, &opened);
         for (uint32_t row = 0; row < known->slots; row++) {
             const uint32_t c = across(known, row);
             if (!fc_is_corner(c)) {
@@ -286,6 +303,7 @@ static void shortcuts(void **state)
     assert_true(mean_excess(3, false, &(fc_table_effort){1e-9F, PASSES, 3, 0}) > 0);
     assert_true(mean_excess(4, false, &(fc_table_effort){0, 0, 0, 3e-4F}) > 0);
     assert_true(mean_excess(6, false, &(fc_table_effort){0, 0, 0, 1}) > 0);
+    assert_true(mean_excess(7, false, &(fc_table_effort){0, 0, 0, 4}) > 0);
     assert_true(mean_excess(5, false, &(fc_table_effort){0, 0, 0, 0.03F}) > 0);
 }
 
