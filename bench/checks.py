@@ -55,7 +55,9 @@ STOPPED = {
     "flow, n = 1,000,000, ln-eps 1e-4": Job(cubic(10**6), "ln-eps 1e-4"),
     "flow, honeycomb, n = 980,000, ln-eps 1e-6": Job("honeycomb 700 700", "ln-eps 1e-6"),
     "independent sets, n = 1,000,000, ln-eps 1e-4": Job(cubic(10**6), "ln-eps 1e-4", model=SETS),
-    "all marginals, matchings, n = 1,000,000": Job(cubic(10**6), task="marginals", model="matchings"),
+    "all marginals, matchings, n = 1,000,000": Job(
+        cubic(10**6), task="marginals", model="matchings"
+    ),
     "100,000 components": Job("copies 100000 " + cubic(20), "exact"),
 }
 

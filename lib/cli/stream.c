@@ -341,6 +341,7 @@ static exit_status run_threads(stream *shared)
             complain("interrupted");
         }
         /* The reading thread may be blocked for good, and holds the lock of its file. */
+        pthread_detach(reading);
         _exit((int)finish_output(shared->status));
     }
     if (has_started) {
