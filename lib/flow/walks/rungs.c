@@ -8,6 +8,8 @@ static const double LAST_THRESHOLD = 1e-14;
 static const fc_interval LIFT_THRESHOLDS = {0.001, 0.005};
 /* The reach lags behind the network as it thins, which a sample cannot see. */
 static const double TAIL_MARGIN = 1.45;
+/* In the first order the tails are most of the width, and a pass that just misses is done again. */
+static const double FIRST_ORDER_TAIL_MARGIN = 1.7;
 /* The few nodes near short cycles, which a sample misses, add to the typical node's error. */
 static const double THETA_MARGIN = 2.6;
 static const double LUCKY_THETA_MARGIN = 1.5;
@@ -70,7 +72,7 @@ static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladde
     const double floor = cycles.found + fc_width(network->ln_base);
     ladder->rungs[ladder->count++] = (fc_rung){{lift_threshold, threshold, {0, false}},
                                                lifts_work(forecaster, lift_threshold) + cycles.work,
-                                               1.1 * floor + TAIL_MARGIN * cycles.tail,
+                                               1.1 * floor + FIRST_ORDER_TAIL_MARGIN * cycles.tail,
                                                0.7 * floor + cycles.tail,
                                                0.7 * floor};
     ladder->is_complete = ladder->count == FC_MOST_RUNGS || threshold < LAST_THRESHOLD ||
