@@ -81,7 +81,7 @@ def auto(bench: Bench) -> None:
             yield [
                 name,
                 f"{time_of(automatic)}, {automatic.answer.get('method')}",
-                f"{time_of(best)}, {methods[forced.index(best)]}" if best.finished else "none",
+                f"{time_of(best)}, {best.answer.get('method')}" if best.finished else "none",
                 ratio(automatic, best),
                 verdict(met or (automatic.finished and not best.finished)),
             ]
