@@ -52,27 +52,41 @@ static bool charge(fc_memory *memory, size_t bytes)
     return true;
 }
 
-void *fourcolor__allocate(fc_memory *memory, size_t count, size_t size)
+/* `block` may be NULL. The C library moves a large one by its pages, without a copy. */
+static inline void *grow(fc_memory *memory, void *block, size_t count, size_t size)
 {
+    const header old = block ? *header_of(block) : (header){NULL, 0};
+    const size_t old_bytes = block ? old.capacity + PADDING : 0;
+    const size_t old_offset = (uintptr_t)block - (uintptr_t)old.start;
     size_t capacity;
     if (__builtin_mul_overflow(count, size, &capacity) || capacity > SIZE_MAX / 2 ||
-        !charge(memory, capacity + PADDING)) {
+        !charge(memory, capacity + PADDING - old_bytes)) {
         return NULL;
     }
     const fc_allocator *allocator = &memory->allocator;
     const size_t bytes = capacity + PADDING;
-    char *start = allocator->function ? allocator->function(allocator->context, NULL, 0, bytes)
-                                      : malloc(bytes);
+    UNPOISON(old.start, old_bytes);
+    char *start = allocator->function
+                      ? allocator->function(allocator->context, old.start, old_bytes, bytes)
+                      : realloc(old.start, bytes);
     if (!start) {
-        memory->used -= bytes;
+        memory->used -= bytes - old_bytes;
         memory->allocator_failed = true;
         return NULL;
     }
-    char *block = start + PADDING - ((uintptr_t)start + PADDING) % ALIGNMENT;
-    *header_of(block) = (header){start, capacity};
+    char *aligned = start + PADDING - ((uintptr_t)start + PADDING) % ALIGNMENT;
+    if (block && aligned != start + old_offset) {
+        memmove(aligned, start + old_offset, old.capacity);
+    }
+    *header_of(aligned) = (header){start, capacity};
     /* The padding would hide small overruns from AddressSanitizer. */
-    POISON(block + capacity, (size_t)(start + bytes - (block + capacity)));
-    return block;
+    POISON(aligned + capacity, (size_t)(start + bytes - (aligned + capacity)));
+    return aligned;
+}
+
+void *fourcolor__allocate(fc_memory *memory, size_t count, size_t size)
+{
+    return grow(memory, NULL, count, size);
 }
 
 void *fourcolor__allocate_zeroed(fc_memory *memory, size_t count, size_t size)
@@ -100,14 +114,10 @@ void fourcolor__release(fc_memory *memory, void *block)
 
 void *fourcolor__reserve(fc_memory *memory, void *block, size_t count, size_t size)
 {
-    const size_t held = block ? header_of(block)->capacity / size : 0;
-    if (block && count <= held) {
+    const size_t held = block ? header_of(block)->capacity : 0;
+    size_t needed;
+    if (block && !__builtin_mul_overflow(count, size, &needed) && needed <= held) {
         return block;
     }
-    void *larger = fourcolor__allocate(memory, count > 2 * held ? count : 2 * held, size);
-    if (larger && block) {
-        memcpy(larger, block, held * size);
-        fourcolor__release(memory, block);
-    }
-    return larger;
+    return grow(memory, block, count > 2 * (held / size) ? count : 2 * (held / size), size);
 }
