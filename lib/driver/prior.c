@@ -40,8 +40,8 @@ static uint32_t earlier_neighbors(const fc_problem *problem, uint32_t v)
 {
     const uint32_t *neighbors = fc_neighbors(problem, v);
     uint32_t count = 0;
-    while (count < fc_degree(problem, v) && count < FOURCOLOR_MAX_COLORS && neighbors[count] < v) {
-        count++;
+    for (uint32_t i = 0; i < fc_degree(problem, v) && i < FOURCOLOR_MAX_COLORS; i++) {
+        count += neighbors[i] < v;
     }
     return count;
 }

@@ -1,63 +1,95 @@
 #include "model/components.h"
 
-/* Set beside a component's number, where the vertex's degree stood. No degree is this large. */
-#define LABELLED (UINT32_C(1) << 31)
-
 typedef struct splitter {
     fc_run *run;
     const fc_graph *graph;
-    uint32_t *label, *queue;
     fc_layout *layout;
+    /* By vertex: a link, then its problem, then its number in that. FC_GONE stays as it is. */
+    uint32_t *label;
+    uint32_t *degree;
     size_t vertices, ends, steps;
 } splitter;
 
-static fourcolor_status label_component(splitter *split, uint32_t root, fc_problem *problem)
+/* The neighbour at this place in the lists. */
+static uint32_t neighbor_at(const splitter *split, uint32_t i)
 {
     const fc_graph *graph = split->graph;
-    const uint32_t label = LABELLED | split->layout->problem_count;
-    uint32_t reached = 1;
-    size_t ends = 0;
-    split->queue[0] = root;
-    split->label[root] = label;
-    for (uint32_t next = 0; next < reached; next++) {
-        const uint32_t v = split->queue[next];
-        uint32_t degree = 0;
-        for (uint32_t i = graph->first[v]; i < graph->end[v]; i++) {
-            FC_TRY(fc_poll_at(split->run, split->steps++));
-            const uint32_t u = graph->neighbors[i];
-            degree += u != v && split->label[u] != FC_GONE;
-            if (!(split->label[u] & LABELLED)) {
-                split->label[u] = label;
-                split->queue[reached++] = u;
-            }
-        }
-        ends += degree;
-        problem->max_degree = degree > problem->max_degree ? degree : problem->max_degree;
+    if (i + FC_LOOK_AHEAD < graph->first[graph->vertex_count]) {
+        __builtin_prefetch(&split->label[graph->neighbors[i + FC_LOOK_AHEAD]]);
     }
-    problem->vertex_count = reached;
-    problem->edge_count = (uint32_t)(ends / 2);
-    split->vertices += reached;
-    split->ends += ends;
+    return graph->neighbors[i];
+}
+
+/*
+ * Rem's union of two sets. Every link leads to an earlier vertex of its set, so the first is the
+ * root. A search from vertex to vertex would wait for memory at each step.
+ */
+static fourcolor_status unite(splitter *split, uint32_t u, uint32_t v)
+{
+    uint32_t *link = split->label;
+    while (link[u] != link[v]) {
+        FC_TRY(fc_poll_at(split->run, split->steps++));
+        const uint32_t later = link[u] > link[v] ? u : v;
+        u = later == u ? v : u;
+        v = link[later];
+        link[later] = link[u];
+    }
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status label_components(splitter *split)
+static fourcolor_status link_vertices(splitter *split)
+{
+    const fc_graph *graph = split->graph;
+    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+        FC_TRY(fc_poll_at(split->run, v));
+        if (split->label[v] == FC_GONE) {
+            continue;
+        }
+        split->degree[v] = split->label[v];
+        split->label[v] = v;
+        for (uint32_t i = graph->first[v]; i < graph->first[v + 1]; i++) {
+            FC_TRY(fc_poll_at(split->run, split->steps++));
+            const uint32_t u = neighbor_at(split, i);
+            if (u < v && split->label[u] != FC_GONE) {
+                FC_TRY(unite(split, u, v));
+            }
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status add_problem(splitter *split)
+{
+    fc_layout *layout = split->layout;
+    fc_problem *problems = fourcolor__reserve(&split->run->memory, layout->problems,
+                                              layout->problem_count + 1, sizeof *problems);
+    if (!problems) {
+        return fc_memory_failure(&split->run->memory);
+    }
+    layout->problems = problems;
+    problems[layout->problem_count++] = (fc_problem){.rules = layout->rules};
+    return FOURCOLOR_OK;
+}
+
+/* Gives each root a problem, and sizes it. Until the arrays are given out, edges count twice. */
+static fourcolor_status find_problems(splitter *split)
 {
     fc_layout *layout = split->layout;
     for (uint32_t v = 0; v < split->graph->vertex_count; v++) {
         FC_TRY(fc_poll_at(split->run, v));
-        if (split->label[v] & LABELLED) {
+        const uint32_t link = split->label[v];
+        if (link == FC_GONE) {
             continue;
         }
-        fc_problem *problems = fourcolor__reserve(&split->run->memory, layout->problems,
-                                                  layout->problem_count + 1, sizeof *problems);
-        if (!problems) {
-            return fc_memory_failure(&split->run->memory);
-        }
-        layout->problems = problems;
-        problems[layout->problem_count] = (fc_problem){.rules = layout->rules};
-        FC_TRY(label_component(split, v, &problems[layout->problem_count]));
-        layout->problem_count++;
+        FC_TRY(link == v ? add_problem(split) : FOURCOLOR_OK);
+        split->label[v] = link == v ? layout->problem_count - 1 : split->label[link];
+        fc_problem *problem = &layout->problems[split->label[v]];
+        const uint32_t degree = split->degree[v];
+        problem->vertex_count++;
+        problem->edge_count += degree;
+        problem->max_degree = degree > problem->max_degree ? degree : problem->max_degree;
+        split->vertices++;
+        split->ends += degree;
     }
     return FOURCOLOR_OK;
 }
@@ -68,7 +100,7 @@ static uint32_t *writable(const fc_layout *layout, const uint32_t *array)
     return layout->numbers + (array - layout->numbers);
 }
 
-/* Gives out the arrays, then numbers each vertex within its problem. `queue` keeps the numbers. */
+/* Gives out the arrays, then numbers each vertex within its problem. */
 static fourcolor_status number_vertices(splitter *split)
 {
     fc_layout *layout = split->layout;
@@ -79,15 +111,16 @@ static fourcolor_status number_vertices(splitter *split)
         problem->origin = next;
         problem->first = problem->origin + problem->vertex_count;
         problem->neighbors = problem->first + problem->vertex_count + 1;
-        next = problem->neighbors + 2 * (size_t)problem->edge_count;
+        next = problem->neighbors + problem->edge_count;
+        problem->edge_count /= 2;
         problem->vertex_count = 0;
     }
     for (uint32_t v = 0; v < split->graph->vertex_count; v++) {
         FC_TRY(fc_poll_at(split->run, v));
         if (split->label[v] != FC_GONE) {
-            fc_problem *problem = &layout->problems[split->label[v] & ~LABELLED];
-            split->queue[v] = problem->vertex_count++;
-            writable(layout, problem->origin)[split->queue[v]] = v;
+            fc_problem *problem = &layout->problems[split->label[v]];
+            split->label[v] = problem->vertex_count++;
+            writable(layout, problem->origin)[split->label[v]] = v;
         }
     }
     return FOURCOLOR_OK;
@@ -102,11 +135,11 @@ static fourcolor_status copy_problem(splitter *split, fc_problem *problem, fc_st
     for (uint32_t local = 0; local < problem->vertex_count; local++) {
         const uint32_t v = problem->origin[local];
         first[local] = ends;
-        for (uint32_t i = graph->first[v]; i < graph->end[v]; i++) {
+        for (uint32_t i = graph->first[v]; i < graph->first[v + 1]; i++) {
             FC_TRY(fc_poll_at(split->run, split->steps++));
-            const uint32_t u = graph->neighbors[i];
+            const uint32_t u = neighbor_at(split, i);
             if (u != v && split->label[u] != FC_GONE) {
-                neighbors[ends++] = split->queue[u];
+                neighbors[ends++] = split->label[u];
             }
         }
         if (lists) {
@@ -120,11 +153,12 @@ static fourcolor_status copy_problem(splitter *split, fc_problem *problem, fc_st
 
 /* NOLINTBEGIN(readability-non-const-parameter): both are written through the splitter. */
 fourcolor_status fourcolor__split_components(fc_run *run, const fc_graph *graph, uint32_t *degree,
-                                             uint32_t *queue, fc_layout *layout)
+                                             uint32_t *scratch, fc_layout *layout)
 /* NOLINTEND(readability-non-const-parameter) */
 {
-    splitter split = {run, graph, degree, queue, layout, 0, 0, 0};
-    FC_TRY(label_components(&split));
+    splitter split = {run, graph, layout, degree, scratch, 0, 0, 0};
+    FC_TRY(link_vertices(&split));
+    FC_TRY(find_problems(&split));
     const bool has_lists = layout->lists && layout->rules->model == FOURCOLOR_COLORINGS;
     const size_t numbers = 2 * split.vertices + layout->problem_count + split.ends;
     layout->numbers = fourcolor__allocate(&run->memory, numbers, sizeof(uint32_t));

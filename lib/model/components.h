@@ -9,10 +9,10 @@
 #define FC_GONE UINT32_MAX
 
 /*
- * `degree` holds each remaining vertex's degree among them, at least 1, or FC_GONE. It and `queue`,
- * which has room for every vertex, are used up.
+ * `degree` holds each remaining vertex's degree among them, at least 1, or FC_GONE. It and
+ * `scratch`, which has room for every vertex, are used up.
  */
 fourcolor_status fourcolor__split_components(fc_run *run, const fc_graph *graph, uint32_t *degree,
-                                             uint32_t *queue, fc_layout *layout);
+                                             uint32_t *scratch, fc_layout *layout);
 
 #endif

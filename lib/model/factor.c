@@ -1,15 +1,18 @@
 #include "model/factor.h"
 
 fourcolor_status fourcolor__factor_times(fc_run *run, const fc_rules *rules, fc_factor *factor,
-                                         fc_states states)
+                                         fc_power power)
 {
+    if (power.exponent == 0) {
+        return FOURCOLOR_OK;
+    }
     if (rules->unit_activities) {
         /* Only the size counts, so no more than FOURCOLOR_MAX_COLORS powers arise. */
-        states = fc_all_states(rules) >> (rules->states - fc_state_count(states));
+        power.states = fc_all_states(rules) >> (rules->states - fc_state_count(power.states));
     }
     for (size_t i = 0; i < factor->count && i < FOURCOLOR_MAX_COLORS; i++) {
-        if (factor->powers[i].states == states) {
-            factor->powers[i].exponent++;
+        if (factor->powers[i].states == power.states) {
+            factor->powers[i].exponent += power.exponent;
             return FOURCOLOR_OK;
         }
     }
@@ -18,7 +21,7 @@ fourcolor_status fourcolor__factor_times(fc_run *run, const fc_rules *rules, fc_
     if (!powers) {
         return fc_memory_failure(&run->memory);
     }
-    powers[factor->count++] = (fc_power){states, 1};
+    powers[factor->count++] = power;
     factor->powers = powers;
     return FOURCOLOR_OK;
 }

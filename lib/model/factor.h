@@ -18,7 +18,7 @@ typedef struct fc_factor {
 } fc_factor;
 
 fourcolor_status fourcolor__factor_times(fc_run *run, const fc_rules *rules, fc_factor *factor,
-                                         fc_states states);
+                                         fc_power power);
 
 /* The logarithm of the total activity of these states, which must not be none. */
 fc_interval fourcolor__ln_weight(const fc_rules *rules, fc_states states);

@@ -1,83 +1,93 @@
 #include "model/graph.h"
 
-static fourcolor_status place_ranges(fc_run *run, const fourcolor_instance *instance,
-                                     fc_graph *graph)
+/* Leaves each vertex's `first` at the end of its list. */
+static fourcolor_status size_lists(fc_run *run, const fourcolor_instance *instance, uint32_t *first)
 {
-    FC_TRY(fourcolor__fill(run, graph->end, 0, graph->vertex_count * sizeof *graph->end));
     for (size_t e = 0; e < instance->edge_count; e++) {
         FC_TRY(fc_poll_at(run, e));
-        graph->end[instance->edges[e].u]++;
-        graph->end[instance->edges[e].v]++;
+        first[instance->edges[e].u]++;
+        first[instance->edges[e].v]++;
     }
-    uint32_t next = 0;
-    for (uint32_t v = 0; v < graph->vertex_count; v++) {
+    for (uint32_t v = 0, ends = 0; v <= instance->vertex_count; v++) {
         FC_TRY(fc_poll_at(run, v));
-        graph->first[v] = next;
-        next += graph->end[v];
-        graph->end[v] = graph->first[v];
+        first[v] = ends += first[v];
     }
-    graph->first[graph->vertex_count] = next;
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status list_unsorted(fc_run *run, const fourcolor_instance *instance,
-                                      fc_graph *graph, uint32_t *unsorted)
+/* Backwards, so that `first` ends up at the lists' starts, and edges in order stay in order. */
+static fourcolor_status fill_lists(fc_run *run, const fourcolor_instance *instance, fc_graph *graph)
 {
-    for (size_t e = 0; e < instance->edge_count; e++) {
+    for (size_t e = instance->edge_count; e-- > 0;) {
         FC_TRY(fc_poll_at(run, e));
+        const fc_edge coming = instance->edges[e > FC_LOOK_AHEAD ? e - FC_LOOK_AHEAD : 0];
+        __builtin_prefetch(&graph->first[coming.u]);
+        __builtin_prefetch(&graph->first[coming.v]);
         const fc_edge edge = instance->edges[e];
-        unsorted[graph->end[edge.u]++] = edge.v;
-        unsorted[graph->end[edge.v]++] = edge.u;
-    }
-    for (uint32_t v = 0; v < graph->vertex_count; v++) {
-        FC_TRY(fc_poll_at(run, v));
-        graph->end[v] = graph->first[v];
+        graph->neighbors[--graph->first[edge.u]] = edge.v;
+        graph->neighbors[--graph->first[edge.v]] = edge.u;
     }
     return FOURCOLOR_OK;
 }
 
-/* Each vertex in turn joins its neighbours' lists, which sorts them and puts repeats together. */
-static fourcolor_status transpose(fc_run *run, fc_graph *graph, const uint32_t *unsorted)
+/* Shell's sort, which for the usual few neighbours is a single round of insertions. */
+static fourcolor_status sort_list(fc_run *run, uint32_t *list, uint32_t length, size_t *steps)
 {
-    for (uint32_t v = 0; v < graph->vertex_count; v++) {
-        FC_TRY(fc_poll_at(run, v));
-        for (uint32_t i = graph->first[v]; i < graph->first[v + 1]; i++) {
-            FC_TRY(fc_poll_at(run, i));
-            const uint32_t u = unsorted[i];
-            if (graph->end[u] == graph->first[u] || graph->neighbors[graph->end[u] - 1] != v) {
-                graph->neighbors[graph->end[u]++] = v;
-                graph->edge_count += u <= v;
-                graph->loop_count += u == v;
+    for (uint32_t gap = length; gap > 1;) {
+        gap = gap / 9 * 4 + 1;
+        for (uint32_t i = gap; i < length; i++) {
+            FC_TRY(fc_poll_at(run, (*steps)++));
+            const uint32_t moved = list[i];
+            uint32_t at = i;
+            for (; at >= gap && list[at - gap] > moved; at -= gap) {
+                list[at] = list[at - gap];
             }
+            list[at] = moved;
         }
     }
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status fill_lists(fc_run *run, const fourcolor_instance *instance, fc_graph *graph,
-                                   uint32_t *unsorted)
+static fourcolor_status sort_and_drop_repeats(fc_run *run, fc_graph *graph)
 {
-    FC_TRY(place_ranges(run, instance, graph));
-    FC_TRY(list_unsorted(run, instance, graph, unsorted));
-    return transpose(run, graph, unsorted);
+    uint32_t *neighbors = graph->neighbors;
+    uint32_t kept = 0;
+    uint32_t loops = 0;
+    size_t steps = 0;
+    for (uint32_t v = 0, i = 0; v < graph->vertex_count; v++) {
+        FC_TRY(fc_poll_at(run, v));
+        const uint32_t end = graph->first[v + 1];
+        FC_TRY(sort_list(run, neighbors + i, end - i, &steps));
+        graph->first[v] = kept;
+        for (uint32_t last = UINT32_MAX; i < end; i++) {
+            FC_TRY(fc_poll_at(run, i));
+            if (neighbors[i] != last) {
+                last = neighbors[kept++] = neighbors[i];
+                loops += last == v;
+            }
+        }
+    }
+    graph->first[graph->vertex_count] = kept;
+    graph->loop_count = loops;
+    graph->edge_count = (kept + loops) / 2;
+    return FOURCOLOR_OK;
 }
 
 fourcolor_status fourcolor__graph_build(fc_run *run, const fourcolor_instance *instance,
                                         fc_graph *graph)
 {
-    const size_t vertices = instance->vertex_count;
-    const size_t ends = 2 * instance->edge_count;
-    *graph = (fc_graph){.vertex_count = instance->vertex_count};
-    graph->first = fourcolor__allocate(&run->memory, 2 * vertices + 1 + ends, sizeof(uint32_t));
-    uint32_t *unsorted = fourcolor__allocate(&run->memory, ends, sizeof *unsorted);
-    fourcolor_status status = fc_memory_failure(&run->memory);
-    if (graph->first && unsorted) {
-        graph->end = graph->first + vertices + 1;
-        graph->neighbors = graph->end + vertices;
-        status = fill_lists(run, instance, graph, unsorted);
+    const size_t numbers = instance->vertex_count + 1 + 2 * instance->edge_count;
+    *graph = (fc_graph){.vertex_count = instance->vertex_count,
+                        .first = fourcolor__allocate(&run->memory, numbers, sizeof(uint32_t))};
+    if (!graph->first) {
+        return fc_memory_failure(&run->memory);
     }
-    fourcolor__release(&run->memory, unsorted);
-    return status;
+    graph->neighbors = graph->first + instance->vertex_count + 1;
+    /* The lists too, or between two polls each scattered write could wait for a new page. */
+    FC_TRY(fourcolor__fill(run, graph->first, 0, numbers * sizeof(uint32_t)));
+    FC_TRY(size_lists(run, instance, graph->first));
+    FC_TRY(fill_lists(run, instance, graph));
+    return sort_and_drop_repeats(run, graph);
 }
 
 void fourcolor__graph_free(fc_run *run, fc_graph *graph)

@@ -48,8 +48,8 @@ static fourcolor_status apply_loops(normalizer *work)
     fc_layout *layout = work->layout;
     for (uint32_t v = 0; v < graph->vertex_count; v++) {
         FC_TRY(fc_poll_at(work->run, v));
-        work->degree[v] = graph->end[v] - graph->first[v];
-        for (uint32_t i = graph->first[v]; graph->loop_count > 0 && i < graph->end[v]; i++) {
+        work->degree[v] = graph->first[v + 1] - graph->first[v];
+        for (uint32_t i = graph->first[v]; graph->loop_count > 0 && i < graph->first[v + 1]; i++) {
             FC_TRY(fc_poll_at(work->run, i));
             if (graph->neighbors[i] == v) {
                 work->degree[v]--;
@@ -63,7 +63,8 @@ static fourcolor_status apply_loops(normalizer *work)
 static fourcolor_status move_to_factor(normalizer *work, uint32_t v, fc_states states)
 {
     work->degree[v] = FC_GONE;
-    return fourcolor__factor_times(work->run, work->layout->rules, &work->layout->factor, states);
+    return fourcolor__factor_times(work->run, work->layout->rules, &work->layout->factor,
+                                   (fc_power){states, 1});
 }
 
 /* Deletes a vertex with one state left, and queues the neighbours that this leaves with one. */
@@ -72,7 +73,7 @@ static fourcolor_status apply_pin(normalizer *work, uint32_t v, uint32_t *queued
     fc_states *lists = work->layout->lists;
     const fc_states struck = clashing(work->layout->rules, lists[v]);
     FC_TRY(move_to_factor(work, v, lists[v]));
-    for (uint32_t i = work->graph.first[v]; i < work->graph.end[v]; i++) {
+    for (uint32_t i = work->graph.first[v]; i < work->graph.first[v + 1]; i++) {
         FC_TRY(fc_poll_at(work->run, work->steps++));
         const uint32_t u = work->graph.neighbors[i];
         if (work->degree[u] != FC_GONE) {
@@ -127,22 +128,36 @@ static fourcolor_status peel_from(normalizer *work, uint32_t leaf)
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status remove_trees(normalizer *work, bool peel)
+static fourcolor_status peel_trees(normalizer *work)
 {
-    const fc_layout *layout = work->layout;
-    const fc_rules *rules = layout->rules;
-    peel = peel && rules->model == FOURCOLOR_COLORINGS && rules->unit_activities;
-    for (uint32_t v = 0; peel && v < layout->vertex_count; v++) {
+    const fc_rules *rules = work->layout->rules;
+    const bool can_peel = rules->model == FOURCOLOR_COLORINGS && rules->unit_activities;
+    for (uint32_t v = 0; can_peel && v < work->layout->vertex_count; v++) {
         FC_TRY(fc_poll_at(work->run, v));
         FC_TRY(peel_from(work, v));
     }
+    return FOURCOLOR_OK;
+}
+
+/* Those that follow one another with the same states go to the factor together. */
+static fourcolor_status remove_isolated(normalizer *work)
+{
+    fc_layout *layout = work->layout;
+    fc_power power = {0, 0};
     for (uint32_t v = 0; v < layout->vertex_count; v++) {
         FC_TRY(fc_poll_at(work->run, v));
-        if (work->degree[v] == 0) {
-            FC_TRY(move_to_factor(work, v, fc_lone_states(layout, v)));
+        if (work->degree[v] != 0) {
+            continue;
         }
+        const fc_states states = fc_lone_states(layout, v);
+        if (states != power.states) {
+            FC_TRY(fourcolor__factor_times(work->run, layout->rules, &layout->factor, power));
+            power = (fc_power){states, 0};
+        }
+        power.exponent++;
+        work->degree[v] = FC_GONE;
     }
-    return FOURCOLOR_OK;
+    return fourcolor__factor_times(work->run, layout->rules, &layout->factor, power);
 }
 
 static fourcolor_status reduce(normalizer *work, const fourcolor_instance *instance, bool peel)
@@ -162,7 +177,8 @@ static fourcolor_status reduce(normalizer *work, const fourcolor_instance *insta
     if (layout->unsatisfiable) {
         return FOURCOLOR_OK;
     }
-    FC_TRY(remove_trees(work, peel));
+    FC_TRY(peel ? peel_trees(work) : FOURCOLOR_OK);
+    FC_TRY(remove_isolated(work));
     return fourcolor__split_components(work->run, &work->graph, work->degree, work->queue, layout);
 }
 

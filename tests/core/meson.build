@@ -1,4 +1,7 @@
-unit_tests += {'stored-shards': files('test_stored_shards.c')}
+unit_tests += {
+  'normalize': files('test_normalize.c'),
+  'stored-shards': files('test_stored_shards.c'),
+}
 
 scenarios = declare_dependency(
   link_with: static_library('scenarios', 'scenario.c', dependencies: test_dep),
