@@ -222,7 +222,10 @@ FOURCOLOR_API void fourcolor_reader_free(fourcolor_reader *reader);
  */
 FOURCOLOR_API const char *fourcolor_reader_message(const fourcolor_reader *reader);
 
-/* The file or bytes stay the caller's, and must outlive the reading. `name` is for messages. */
+/*
+ * The file or bytes stay the caller's, and must outlive the reading. `name` is for messages. The
+ * reader may read ahead in a file, but from a pipe it hands over each graph once its end is known.
+ */
 FOURCOLOR_API fourcolor_status fourcolor_reader_open_file(fourcolor_reader *reader, FILE *file,
                                                           const char *name);
 FOURCOLOR_API fourcolor_status fourcolor_reader_open_buffer(fourcolor_reader *reader,

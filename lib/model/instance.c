@@ -22,7 +22,7 @@ size_t fourcolor__vertex_name(const fourcolor_instance *instance, uint32_t verte
 bool fourcolor__find_vertex(const fourcolor_instance *instance, fc_text name, uint32_t *vertex)
 {
     const fc_names *names = &instance->names;
-    if (fourcolor__names_find(names, name, vertex)) {
+    if (fourcolor__names_find(names, fc_key_of(name), vertex)) {
         return true;
     }
     uint32_t number;

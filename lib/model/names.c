@@ -14,7 +14,7 @@ typedef struct fc_name_slot {
 } slot;
 
 static const uint32_t HASHED = UINT32_C(1) << 31;
-enum { NUMBER_DIGITS = 9, FIRST_SLOTS = 64, NEAR_PROBES = 7 };
+enum { NUMBER_DIGITS = 9, FIRST_SLOTS = 64, CACHED_SLOTS = 1 << 14, NEAR_PROBES = 7 };
 
 bool fourcolor__name_is_number(fc_text name, uint32_t *number)
 {
@@ -34,7 +34,7 @@ bool fourcolor__name_is_number(fc_text name, uint32_t *number)
     return true;
 }
 
-static uint32_t tag_of(fc_text name)
+uint32_t fourcolor__name_tag(fc_text name)
 {
     uint32_t number;
     if (fourcolor__name_is_number(name, &number)) {
@@ -74,24 +74,19 @@ fc_text fourcolor__names_at(const fc_names *names, uint32_t vertex)
     return (fc_text){names->bytes + start, names->ends[vertex] - start};
 }
 
-static bool is_called(const fc_names *names, uint32_t vertex, fc_text name)
-{
-    const fc_text held = fourcolor__names_at(names, vertex);
-    return held.length == name.length && memcmp(held.bytes, name.bytes, name.length) == 0;
-}
-
-bool fourcolor__names_find(const fc_names *names, fc_text name, uint32_t *vertex)
+bool fourcolor__names_find(const fc_names *names, fc_name_key key, uint32_t *vertex)
 {
     if (names->count == 0) {
         return false;
     }
-    const uint32_t tag = tag_of(name);
+    const uint32_t tag = key.tag;
     for (size_t at = tag & (names->slot_count - 1), probes = 0;
          names->slots[at].vertex_plus_one != 0;
          at = next_probe(at, probes++, tag, names->slot_count)) {
         const slot found = names->slots[at];
         if (found.tag == tag &&
-            (!(tag & HASHED) || is_called(names, found.vertex_plus_one - 1, name))) {
+            (!(tag & HASHED) ||
+             fc_same_text(fourcolor__names_at(names, found.vertex_plus_one - 1), key.text))) {
             *vertex = found.vertex_plus_one - 1;
             return true;
         }
@@ -99,21 +94,20 @@ bool fourcolor__names_find(const fc_names *names, fc_text name, uint32_t *vertex
     return false;
 }
 
-void fourcolor__names_prefetch(const fc_names *names, const fc_text *batch, size_t count)
+void fourcolor__names_prefetch(const fc_names *names, const fc_name_key *batch, size_t count)
 {
-    uint32_t tags[FC_NAME_BATCH];
     const slot *near[FC_NAME_BATCH];
     uint32_t likely[FC_NAME_BATCH];
     size_t found = 0;
-    for (size_t i = 0; i < count && names->count > 0; i++) {
-        tags[i] = tag_of(batch[i]);
-        near[i] = &names->slots[tags[i] & (names->slot_count - 1) & ~(size_t)NEAR_PROBES];
+    count = names->slot_count < CACHED_SLOTS ? 0 : count;
+    for (size_t i = 0; i < count; i++) {
+        near[i] = &names->slots[batch[i].tag & (names->slot_count - 1) & ~(size_t)NEAR_PROBES];
         __builtin_prefetch(near[i]);
     }
-    for (size_t i = 0; i < count && names->count > 0; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t vertex_plus_one = 0;
-        for (size_t j = 0; j <= NEAR_PROBES && tags[i] & HASHED; j++) {
-            vertex_plus_one |= near[i][j].tag == tags[i] ? near[i][j].vertex_plus_one : 0;
+        for (size_t j = 0; j <= NEAR_PROBES && batch[i].tag & HASHED; j++) {
+            vertex_plus_one |= near[i][j].tag == batch[i].tag ? near[i][j].vertex_plus_one : 0;
         }
         if (vertex_plus_one > 0 && vertex_plus_one <= names->count) {
             likely[found] = vertex_plus_one - 1;
@@ -152,8 +146,9 @@ static bool grow_slots(fc_names *names, fc_memory *memory)
     return true;
 }
 
-bool fourcolor__names_add(fc_names *names, fc_memory *memory, fc_text name)
+bool fourcolor__names_add(fc_names *names, fc_memory *memory, fc_name_key key)
 {
+    const fc_text name = key.text;
     if (names->count >= names->slot_count / 2 && !grow_slots(names, memory)) {
         return false;
     }
@@ -170,7 +165,7 @@ bool fourcolor__names_add(fc_names *names, fc_memory *memory, fc_text name)
     names->bytes = bytes;
     memcpy(bytes + start, name.bytes, name.length);
     ends[names->count++] = start + name.length;
-    place(names->slots, names->slot_count, (slot){tag_of(name), names->count});
+    place(names->slots, names->slot_count, (slot){key.tag, names->count});
     return true;
 }
 

@@ -56,7 +56,7 @@ static bool are_paired(fc_text u, fc_text v, plain_name *stem)
     }
     const size_t last = --stem->length;
     const fc_text ends = {(char[]){stem->letters[last], other.letters[last]}, 2};
-    return fourcolor__same_text(text_of(stem), (fc_text){other.letters, last}) &&
+    return fc_same_text(text_of(stem), (fc_text){other.letters, last}) &&
            fourcolor__is_one_of(ends, last > 0 ? "12|21|01|ab|ba|uv|vu|ij|ji" : "uv|vu|ij|ji");
 }
 
@@ -94,7 +94,7 @@ static bool contrasts(fc_text field, const plain_name *stem)
     const plain_name name = plain(field);
     return fourcolor__is_coordinate(field) ||
            (fourcolor__is_one_of(text_of(stem), VERTEX_WORDS) &&
-            !fourcolor__same_text(text_of(stem), (fc_text){name.letters, stem->length}));
+            !fc_same_text(text_of(stem), (fc_text){name.letters, stem->length}));
 }
 
 fourcolor_status fourcolor__sees_header(fourcolor_reader *reader, fc_columns *columns)

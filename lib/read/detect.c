@@ -120,10 +120,7 @@ static fourcolor_status find_header(fourcolor_reader *reader, survey *seen)
     fc_input *input = &reader->input;
     while (!seen->has_ended && seen->titles < MOST_TITLE_LINES) {
         if (!seen->has_content) {
-            /* What is past need not be held any longer. */
-            input->holding = false;
-            (void)fc_peek(input, 0);
-            input->holding = true;
+            fourcolor__hold_from_here(input);
             seen->start = input->place;
         } else if (input->place.at - seen->start.at > FC_MOST_HELD_BYTES) {
             break;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FIRST_EDGES = 32, RADIX_BITS = 8, RADIX = 1 << RADIX_BITS };
+enum { FIRST_EDGES = 32, MOST_DIGIT_BITS = 11 };
 
 fourcolor_status fourcolor__draft_vertices(fc_draft *draft, uint64_t count)
 {
@@ -40,18 +40,18 @@ fourcolor_status fourcolor__draft_edge(fc_draft *draft, uint32_t u, uint32_t v)
     return FOURCOLOR_OK;
 }
 
-fourcolor_status fourcolor__draft_name(fc_draft *draft, fc_text name, uint32_t *vertex)
+fourcolor_status fourcolor__draft_name(fc_draft *draft, fc_name_key key, uint32_t *vertex)
 {
-    if (fourcolor__names_find(&draft->names, name, vertex)) {
+    if (fourcolor__names_find(&draft->names, key, vertex)) {
         return FOURCOLOR_OK;
     }
     *vertex = draft->vertex_count;
-    if (name.length == 0) {
+    if (key.text.length == 0) {
         return FC_REFUSE(draft->input, "a vertex name is empty; fill it in or delete the line");
     }
     FC_TRY(fourcolor__draft_vertices(draft, (uint64_t)*vertex + 1));
-    return fourcolor__names_add(&draft->names, draft->memory, name) ? FOURCOLOR_OK
-                                                                    : FOURCOLOR_NO_MEMORY;
+    return fourcolor__names_add(&draft->names, draft->memory, key) ? FOURCOLOR_OK
+                                                                   : FOURCOLOR_NO_MEMORY;
 }
 
 fourcolor_status fourcolor__draft_number(fc_draft *draft, fc_text field, uint32_t *vertex)
@@ -67,37 +67,47 @@ fourcolor_status fourcolor__draft_number(fc_draft *draft, fc_text field, uint32_
     return FOURCOLOR_OK;
 }
 
-static size_t digit_of(fc_edge edge, bool of_larger_end, unsigned shift)
+/* One digit of an edge's smaller or larger end. */
+typedef struct digit {
+    bool of_larger_end;
+    unsigned shift, bits;
+} digit;
+
+static uint32_t digit_of(fc_edge edge, digit key)
 {
-    return ((edge.u > edge.v) == of_larger_end ? edge.u : edge.v) >> shift & (RADIX - 1);
+    const uint32_t smaller = edge.u < edge.v ? edge.u : edge.v;
+    const uint32_t end = key.of_larger_end ? edge.u ^ edge.v ^ smaller : smaller;
+    return end >> key.shift & ((UINT32_C(1) << key.bits) - 1);
 }
 
-static void sort_by_digit(const fc_edge *from, fc_edge *to, size_t count, bool of_larger_end,
-                          unsigned shift)
+static void sort_by_digit(const fc_edge *from, fc_edge *to, size_t count, digit key)
 {
-    size_t starts[RADIX + 1] = {0};
+    uint32_t ends[1 << MOST_DIGIT_BITS];
+    memset(ends, 0, sizeof *ends << key.bits);
     for (size_t i = 0; i < count; i++) {
-        starts[digit_of(from[i], of_larger_end, shift) + 1]++;
+        ends[digit_of(from[i], key)]++;
     }
-    for (size_t digit = 0; digit < RADIX; digit++) {
-        starts[digit + 1] += starts[digit];
+    for (size_t value = 1; value >> key.bits == 0; value++) {
+        ends[value] += ends[value - 1];
     }
-    for (size_t i = 0; i < count; i++) {
-        to[starts[digit_of(from[i], of_larger_end, shift)]++] = from[i];
+    for (size_t i = count; i-- > 0;) {
+        to[--ends[digit_of(from[i], key)]] = from[i];
     }
 }
 
+/* Stable passes over every digit of both ends, in any fixed order, bring equal edges together. */
 fourcolor_status fourcolor__sort_edges(fc_draft *draft)
 {
     fc_edge *spare = fourcolor__allocate(draft->memory, draft->edge_count, sizeof *spare);
     if (!spare) {
         return FOURCOLOR_NO_MEMORY;
     }
-    /* Stable passes over every digit of both ends, in any fixed order, bring equal edges together.
-     */
-    for (unsigned shift = 0; (uint64_t)draft->vertex_count >> shift > 0; shift += RADIX_BITS) {
-        sort_by_digit(draft->edges, spare, draft->edge_count, true, shift);
-        sort_by_digit(spare, draft->edges, draft->edge_count, false, shift);
+    const unsigned width = 32 - (unsigned)__builtin_clz(draft->vertex_count | 1);
+    const unsigned digits = (width + MOST_DIGIT_BITS - 1) / MOST_DIGIT_BITS;
+    const unsigned bits = (width + digits - 1) / digits;
+    for (unsigned shift = 0; shift < width; shift += bits) {
+        sort_by_digit(draft->edges, spare, draft->edge_count, (digit){true, shift, bits});
+        sort_by_digit(spare, draft->edges, draft->edge_count, (digit){false, shift, bits});
     }
     fourcolor__release(draft->memory, spare);
     return FOURCOLOR_OK;

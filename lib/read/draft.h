@@ -14,15 +14,13 @@ typedef struct fc_draft {
     fc_names names;
 } fc_draft;
 
-/* These refuse what is past the size limits. A count of edges that a file announces is only
- * checked.
- */
+/* These refuse what is past the size limits. An announced count of edges reserves nothing. */
 fourcolor_status fourcolor__draft_vertices(fc_draft *draft, uint64_t count);
 fourcolor_status fourcolor__check_edge_count(fc_draft *draft, uint64_t count);
 fourcolor_status fourcolor__draft_edge(fc_draft *draft, uint32_t u, uint32_t v);
 
 /* The vertex of this name, which is added if it is new. */
-fourcolor_status fourcolor__draft_name(fc_draft *draft, fc_text name, uint32_t *vertex);
+fourcolor_status fourcolor__draft_name(fc_draft *draft, fc_name_key key, uint32_t *vertex);
 
 /* The vertex that a field gives by its number from 1. */
 fourcolor_status fourcolor__draft_number(fc_draft *draft, fc_text field, uint32_t *vertex);

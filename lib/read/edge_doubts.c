@@ -55,7 +55,7 @@ static fourcolor_status check_header_names(fourcolor_reader *reader, const fc_dr
     for (size_t i = 0; i < 2; i++) {
         const fc_text name = {names[i]->text + 1, strlen(names[i]->text) - 2};
         uint32_t vertex;
-        if (fourcolor__names_find(&draft->names, name, &vertex) &&
+        if (fourcolor__names_find(&draft->names, fc_key_of(name), &vertex) &&
             !fourcolor__is_coordinate(name)) {
             const bool is_settled =
                 reader->named_format == FC_CSV && reader->reading.columns.are_named;
@@ -165,7 +165,8 @@ static fourcolor_status check_spellings(fourcolor_reader *reader, const fc_draft
         const int length = snprintf(usual, sizeof usual, "%" PRIu64, number.value);
         uint32_t twin;
         if (!number.whole ||
-            !fourcolor__names_find(&draft->names, (fc_text){usual, (size_t)length}, &twin) ||
+            !fourcolor__names_find(&draft->names, fc_key_of((fc_text){usual, (size_t)length}),
+                                   &twin) ||
             twin == vertex) {
             continue;
         }

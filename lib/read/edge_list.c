@@ -1,15 +1,9 @@
 /* One edge to a line, with or without a header, as networkx, SNAP and spreadsheets write them. */
 #include "read/edge_list.h"
 
-#include <string.h>
+#include "read/name_queue.h"
 
-/* Edges whose names are yet to be looked up. */
-typedef struct batch {
-    fc_text names[FC_NAME_BATCH];
-    size_t lines[FC_NAME_BATCH / 2];
-    char bytes[64 * FC_NAME_BATCH];
-    size_t count, used;
-} batch;
+#include <string.h>
 
 static bool has_blank(fc_text text)
 {
@@ -150,47 +144,10 @@ static fourcolor_status check_width(fourcolor_reader *reader, const fc_edge_tabl
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status add_edge(fc_edge_table *table, fc_draft *draft, const fc_text *names,
-                                 size_t line)
+static fourcolor_status note_mention(void *table, const fc_mention *mention)
 {
-    uint32_t ends[2];
-    for (size_t i = 0; i < 2; i++) {
-        const uint32_t known = draft->vertex_count;
-        FC_TRY(fourcolor__draft_name(draft, names[i], &ends[i]));
-        if (ends[i] == known) {
-            fourcolor__note_name(table, (fc_sighting){known, line}, names[i]);
-        }
-    }
-    return fourcolor__draft_edge(draft, ends[0], ends[1]);
-}
-
-static fourcolor_status add_batch(batch *waiting, fc_edge_table *table, fc_draft *draft)
-{
-    fourcolor__names_prefetch(&draft->names, waiting->names, waiting->count);
-    for (size_t i = 0; i < waiting->count; i += 2) {
-        FC_TRY(add_edge(table, draft, &waiting->names[i], waiting->lines[i / 2]));
-    }
-    waiting->count = 0;
-    waiting->used = 0;
-    return FOURCOLOR_OK;
-}
-
-static fourcolor_status queue_edge(batch *waiting, fc_edge_table *table, fc_draft *draft,
-                                   const fc_text *names)
-{
-    const size_t line = draft->input->place.line;
-    const size_t length = names[0].length + names[1].length;
-    if (waiting->count == FC_NAME_BATCH || length > sizeof waiting->bytes - waiting->used) {
-        FC_TRY(add_batch(waiting, table, draft));
-    }
-    if (length > sizeof waiting->bytes) {
-        return add_edge(table, draft, names, line);
-    }
-    waiting->lines[waiting->count / 2] = line;
-    for (size_t i = 0; i < 2; i++) {
-        char *copy = memcpy(waiting->bytes + waiting->used, names[i].bytes, names[i].length);
-        waiting->names[waiting->count++] = (fc_text){copy, names[i].length};
-        waiting->used += names[i].length;
+    if (mention->is_new) {
+        fourcolor__note_name(table, (fc_sighting){mention->vertex, mention->line}, mention->name);
     }
     return FOURCOLOR_OK;
 }
@@ -214,8 +171,8 @@ static void warn_of_direction(fourcolor_reader *reader, const fc_edge_table *tab
     }
 }
 
-static fourcolor_status read_row(fourcolor_reader *reader, batch *waiting, fc_edge_table *table,
-                                 fc_draft *draft)
+static fourcolor_status read_row(fourcolor_reader *reader, fc_edge_table *table,
+                                 fc_name_queue *queue)
 {
     fc_input *input = &reader->input;
     fc_text line;
@@ -236,9 +193,8 @@ static fourcolor_status read_row(fourcolor_reader *reader, batch *waiting, fc_ed
         table->first_line = input->place.line;
         warn_of_direction(reader, table);
     }
-    const fc_text names[] = {reader->fields.at[table->columns.u],
-                             reader->fields.at[table->columns.v]};
-    return queue_edge(waiting, table, draft, names);
+    FC_TRY(fourcolor__queue_name(queue, reader->fields.at[table->columns.u], true));
+    return fourcolor__queue_name(queue, reader->fields.at[table->columns.v], false);
 }
 
 fourcolor_status fourcolor__read_edge_list(fourcolor_reader *reader, fc_draft *draft)
@@ -251,12 +207,12 @@ fourcolor_status fourcolor__read_edge_list(fourcolor_reader *reader, fc_draft *d
     if (status == FOURCOLOR_END && reader->stated_vertices == 0) {
         return status;
     }
-    batch waiting = {.count = 0};
+    fc_name_queue queue;
+    fourcolor__queue_start(&queue, draft, note_mention, &table);
     while (status == FOURCOLOR_OK) {
-        status = read_row(reader, &waiting, &table, draft);
+        status = read_row(reader, &table, &queue);
     }
-    FC_TRY(fc_unless_end(status));
-    FC_TRY(add_batch(&waiting, &table, draft));
+    FC_TRY(fourcolor__queue_finish(&queue, status));
     if (draft->edge_count == 0 && reader->stated_vertices == 0) {
         return FC_REFUSE(&reader->input, "a header and no edges; if that is right, state the "
                                          "number of vertices");

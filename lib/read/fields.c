@@ -1,13 +1,27 @@
 #include "read/fields.h"
 
+#include <limits.h>
 #include <string.h>
 
 static const uint64_t LARGEST = UINT64_C(1000000000000000000);
 static const char SPREADSHEET_ERRORS[] = "#n/a|#ref!|#value!|#name?|#div/0!|#num!|#null!";
 
+/* What a byte can mean to the tokenizer. Most mean nothing. */
+enum { SEPARATOR = 1, OPENER = 2, OTHER_SIGN = 4 };
+static const unsigned char MEANING[UCHAR_MAX + 1] = {
+    [' '] = SEPARATOR, ['\t'] = SEPARATOR, ['\f'] = SEPARATOR, ['\v'] = SEPARATOR,
+    [','] = SEPARATOR, [';'] = SEPARATOR,  ['|'] = SEPARATOR,  ['('] = OPENER,
+    ['['] = OPENER,    ['{'] = OPENER,     ['#'] = OTHER_SIGN, [':'] = OTHER_SIGN,
+    ['"'] = OTHER_SIGN};
+
+static unsigned meaning_of(char byte)
+{
+    return MEANING[(unsigned char)byte];
+}
+
 static bool is_any_separator(char byte)
 {
-    return fc_is_blank(byte) || byte == ',' || byte == ';' || byte == '|';
+    return meaning_of(byte) == SEPARATOR;
 }
 
 static bool separates(char byte, char separator)
@@ -20,7 +34,7 @@ static bool separates(char byte, char separator)
 
 static bool opens_group(char byte)
 {
-    return byte == '(' || byte == '[' || byte == '{';
+    return meaning_of(byte) == OPENER;
 }
 
 /* A line on its way through the tokenizer. */
@@ -41,6 +55,9 @@ static size_t group_end(scan *state, size_t start)
     char quote = '\0';
     for (size_t at = start; at < line.length && !state->has_open_bracket; at++) {
         const char byte = line.bytes[at];
+        if (fc_is_digit(byte)) {
+            continue;
+        }
         if (quote != '\0') {
             at += byte == '\\';
             quote = (char)(byte == quote ? '\0' : quote);
@@ -63,12 +80,12 @@ static bool opens_comment(fc_text line, size_t at, bool blanks_in_names)
            (!blanks_in_names || at + 1 == line.length || line.bytes[at + 1] == ' ');
 }
 
-static size_t bare_field_end(scan *state, size_t at)
+static inline size_t bare_field_end(scan *state, size_t at)
 {
     const fc_text line = state->line;
     while (at < line.length) {
         const char byte = line.bytes[at];
-        if (fc_is_digit(byte)) {
+        if (meaning_of(byte) == 0) {
             at++;
         } else if (separates(byte, state->separator) || opens_comment(line, at, true)) {
             break;
@@ -162,6 +179,10 @@ size_t fourcolor__find_outside(fc_text line, char byte)
         if (!quoted && here == byte) {
             return at;
         }
+        if (meaning_of(here) == 0) {
+            at++;
+            continue;
+        }
         if (!quoted && opens_comment(line, at, true)) {
             break;
         }
@@ -254,11 +275,6 @@ bool fourcolor__starts_with(fc_text text, const char *start)
 {
     const size_t length = strlen(start);
     return text.length >= length && same_letters(text.bytes, start, length);
-}
-
-bool fourcolor__same_text(fc_text a, fc_text b)
-{
-    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
 }
 
 bool fourcolor__is_missing_value(fc_text text)

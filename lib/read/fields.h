@@ -4,9 +4,9 @@
 
 #include "read/input.h"
 
-/* Any other separator is the byte itself, such as ',', and allows empty fields and blanks within.
- */
+/* A tab or one of ",;|:" is a separator too, and allows empty fields and blanks within them. */
 enum {
+    FC_BY_NOTHING = '\n',
     FC_BY_BLANKS = ' ',
     FC_BY_ANY = 0 /* runs of blanks, commas, semicolons and bars */
 };
@@ -26,6 +26,12 @@ typedef struct fc_fields {
  * a comment. Empty fields at the end are dropped. Fails only with FOURCOLOR_NO_MEMORY.
  */
 fourcolor_status fourcolor__split(fc_fields *fields, fc_text line, char separator);
+
+/* Empty past the last one. */
+static inline fc_text fc_field(const fc_fields *fields, size_t index)
+{
+    return index < fields->count ? fields->at[index] : (fc_text){"", 0};
+}
 
 /* The first of tab, semicolon, comma and bar that parts the line; or else FC_BY_BLANKS. */
 char fourcolor__separator_of(fc_text line);
@@ -75,7 +81,5 @@ static inline fc_text fc_text_from(fc_text text, size_t start)
 {
     return (fc_text){text.bytes + start, text.length - start};
 }
-
-bool fourcolor__same_text(fc_text a, fc_text b);
 
 #endif

@@ -113,6 +113,20 @@ static fourcolor_status read_size(fc_draft *draft)
     return fourcolor__draft_vertices(draft, vertices);
 }
 
+/* Nearly all of a large sparse graph is bytes without an edge. Returns how many it skipped. */
+static size_t skip_blank_data(fc_input *input)
+{
+    static const char BLANK[] = "????????????????";
+    const size_t start = input->place.at;
+    size_t at = start;
+    while (input->end - at >= sizeof BLANK - 1 &&
+           memcmp(input->bytes + at, BLANK, sizeof BLANK - 1) == 0) {
+        at += sizeof BLANK - 1;
+    }
+    input->place.at = at;
+    return at - start;
+}
+
 static fourcolor_status read_triangle(fc_draft *draft)
 {
     const uint32_t vertices = draft->vertex_count;
@@ -129,7 +143,9 @@ static fourcolor_status read_triangle(fc_draft *draft)
                 FC_TRY(fourcolor__draft_edge(draft, (uint32_t)row, column));
             }
         }
-        row += bits == 0 ? BITS : 0;
+        const size_t blank = skip_blank_data(draft->input);
+        row += BITS * (blank + (bits == 0));
+        bytes += blank;
     }
     FC_TRY(check_line_end(draft->input));
     if (bytes != triangle_bytes(vertices)) {

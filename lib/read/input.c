@@ -1,23 +1,33 @@
 #include "read/input.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 
-enum { PIECE = 4096 };
+enum { PIECE = 8192 };
 
 void fourcolor__input_open(fc_input *input, FILE *file, fc_text buffer, const char *name)
 {
-    *input = (fc_input){.memory = input->memory,
-                        .storage = input->storage,
-                        .file = file,
-                        .bytes = buffer.bytes,
-                        .end = buffer.length};
+    struct stat facts;
+    *input =
+        (fc_input){.memory = input->memory,
+                   .storage = input->storage,
+                   .file = file,
+                   .is_on_disk = file && fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode),
+                   .bytes = buffer.bytes,
+                   .end = buffer.length};
     /* The end of a long path says more than its start. */
     const size_t length = strlen(name);
     const size_t room = sizeof input->name - sizeof "...";
     (void)snprintf(input->name, sizeof input->name, "%s%s", length > room ? "..." : "",
                    length > room ? name + length - room : name);
+}
+
+static bool is_break(int byte)
+{
+    return byte <= '\r' && (byte == '\n' || byte == '\r' || byte == '\0');
 }
 
 /* Drops the bytes already used, once that frees as much as it has to move. */
@@ -29,6 +39,18 @@ static void drop_used_bytes(fc_input *input)
         input->end -= used;
         input->place.at = 0;
     }
+}
+
+static size_t read_to_line_end(FILE *file, char *piece)
+{
+    size_t length = 0;
+    for (int byte; length < PIECE && (byte = getc_unlocked(file)) != EOF;) {
+        piece[length++] = (char)byte;
+        if (is_break(byte)) {
+            break;
+        }
+    }
+    return length;
 }
 
 bool fourcolor__input_fill(fc_input *input)
@@ -45,22 +67,24 @@ bool fourcolor__input_fill(fc_input *input)
         return false;
     }
     input->bytes = input->storage = storage;
-    const size_t start = input->end;
-    size_t end = start;
-    int byte;
-    while ((byte = getc_unlocked(file)) != EOF) {
-        storage[end++] = (char)byte;
-        if (byte == '\n' || byte == '\r' || byte == '\0' || end == start + PIECE) {
-            break;
-        }
-    }
-    if (byte == EOF) {
+    const size_t length = input->is_on_disk ? fread(storage + input->end, 1, PIECE, file)
+                                            : read_to_line_end(file, storage + input->end);
+    if (feof(file) || ferror(file)) {
         input->error_number = errno;
         input->failure = ferror(file) ? FOURCOLOR_READ_ERROR : FOURCOLOR_OK;
         input->file = NULL;
     }
-    input->end = end;
-    return end > start;
+    input->end += length;
+    return length > 0;
+}
+
+void fourcolor__hold_from_here(fc_input *input)
+{
+    input->holding = false;
+    if (input->file) {
+        drop_used_bytes(input);
+    }
+    input->holding = true;
 }
 
 bool fourcolor__input_sees(fc_input *input, const char *word)
@@ -101,21 +125,47 @@ void fourcolor__end_line(fc_input *input)
     input->place.after_return = fc_take(input) == '\r';
 }
 
+/* How many of these eight bytes come before the first that could be a break. */
+static size_t plain_bytes(const unsigned char *bytes)
+{
+    const uint64_t ones = UINT64_MAX / UCHAR_MAX;
+    uint64_t word = 0;
+    for (size_t i = 0; i < sizeof word; i++) {
+        word |= (uint64_t)bytes[i] << CHAR_BIT * i;
+    }
+    const uint64_t low = (word - ones * ('\r' + 1)) & ~word & ones * 0x80;
+    return low ? (size_t)__builtin_ctzll(low) / CHAR_BIT : sizeof word;
+}
+
+/* The bytes up to the next break or the end of the input. Past the limit it stops counting. */
+static size_t measure_line(fc_input *input)
+{
+    size_t length = 0;
+    for (int byte;
+         length <= FC_MAX_LINE && (byte = fc_peek(input, length)) != EOF && !is_break(byte);) {
+        const unsigned char *line = (const unsigned char *)input->bytes + input->place.at;
+        const size_t at_hand = input->end - input->place.at;
+        length++;
+        for (size_t plain = 8; plain == 8 && length + 8 <= at_hand; length += plain) {
+            plain = plain_bytes(line + length);
+        }
+    }
+    return length;
+}
+
 fourcolor_status fourcolor__read_line(fc_input *input, fc_text *line)
 {
     if (!fourcolor__begin_line(input)) {
         return FOURCOLOR_END;
     }
-    size_t length = 0;
-    for (int byte; !fc_ends_line(byte = fc_peek(input, length)); length++) {
-        if (byte == '\0') {
-            return FC_REFUSE(input, "a zero byte, so this is not text; save it as UTF-8, or for "
-                                    "planar_code without a header name that format");
-        }
-        if (length == FC_MAX_LINE) {
-            return fourcolor__report(input, FOURCOLOR_TOO_LARGE, input->place.line,
-                                     "a line may have at most %d bytes; use sparse6", FC_MAX_LINE);
-        }
+    const size_t length = measure_line(input);
+    if (length > FC_MAX_LINE) {
+        return fourcolor__report(input, FOURCOLOR_TOO_LARGE, input->place.line,
+                                 "a line may have at most %d bytes; use sparse6", FC_MAX_LINE);
+    }
+    if (fc_peek(input, length) == '\0') {
+        return FC_REFUSE(input, "a zero byte, so this is not text; save it as UTF-8, or for "
+                                "planar_code without a header name that format");
     }
     *line = (fc_text){input->bytes + input->place.at, length};
     input->line_start = (fc_place){.at = input->place.at, .line = input->place.line - 1};

@@ -16,6 +16,7 @@ typedef struct fc_place {
 typedef struct fc_input {
     fc_memory *memory;
     FILE *file; /* NULL for a buffer, and once the file has ended */
+    bool is_on_disk;
     char *storage;
     const char *bytes; /* the caller's buffer, or the part of the file that is in `storage` */
     size_t end;
@@ -33,10 +34,14 @@ typedef struct fc_input {
 void fourcolor__input_open(fc_input *input, FILE *file, fc_text buffer, const char *name);
 
 /*
- * Reads on, but never past a line end or a zero byte. Every graph ends with one of them, so a
- * slow source is not waited for while a whole graph is at hand. False if there is no more.
+ * Reads on, and returns false if there is no more. Unless the file is on disk it stops at a line
+ * end or a zero byte: every graph ends with one, so a slow source is not waited for while a whole
+ * graph is at hand.
  */
 bool fourcolor__input_fill(fc_input *input);
+
+/* Starts `holding`, and lets go of what is past. Places from before are void. */
+void fourcolor__hold_from_here(fc_input *input);
 
 /* The byte this far ahead, or EOF. */
 static inline int fc_peek(fc_input *input, size_t ahead)
@@ -83,14 +88,22 @@ void fourcolor__end_line(fc_input *input);
 /* The next line without its end, valid until the input is next used; or FOURCOLOR_END. */
 fourcolor_status fourcolor__read_line(fc_input *input, fc_text *line);
 
+/* FOURCOLOR_OK where a loop over lines ran to the end of the input. */
+static inline fourcolor_status fc_unless_end(fourcolor_status status)
+{
+    return status == FOURCOLOR_END ? FOURCOLOR_OK : status;
+}
+
 /* Puts back the line just read. */
 static inline void fc_unread_line(fc_input *input)
 {
     input->place = input->line_start;
 }
 
-/* Writes "NAME:LINE: cause" and returns `status`. Of several warnings (FOURCOLOR_OK) all that fit
- * are kept, one to a line. */
+/*
+ * Writes "NAME:LINE: cause" and returns `status`. Of several warnings (FOURCOLOR_OK) all that fit
+ * are kept, one to a line.
+ */
 __attribute__((format(printf, 4, 5))) fourcolor_status
 fourcolor__report(fc_input *input, fourcolor_status status, size_t line, const char *format, ...);
 

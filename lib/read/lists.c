@@ -100,8 +100,8 @@ static fourcolor_status parse_with_colon(const listing *work, fc_text line, size
                                          fc_restriction *list)
 {
     fc_fields *fields = &work->reader->fields;
-    FC_TRY(fourcolor__split(fields, (fc_text){line.bytes, colon}, '\n'));
-    FC_TRY(find_vertex(work, fields->count > 0 ? fields->at[0] : (fc_text){"", 0}, &list->vertex));
+    FC_TRY(fourcolor__split(fields, (fc_text){line.bytes, colon}, FC_BY_NOTHING));
+    FC_TRY(find_vertex(work, fc_field(fields, 0), &list->vertex));
     return add_colors(work, fc_text_from(line, colon + 1), &list->allowed);
 }
 
@@ -119,9 +119,7 @@ static fourcolor_status parse_row(const listing *work, fc_text line, fc_restrict
         }
     }
     FC_TRY(fourcolor__split(fields, line, separator));
-    const size_t column = work->vertex_column;
-    FC_TRY(find_vertex(work, column < fields->count ? fields->at[column] : (fc_text){"", 0},
-                       &list->vertex));
+    FC_TRY(find_vertex(work, fc_field(fields, work->vertex_column), &list->vertex));
     for (size_t i = 0; i < fields->count; i++) {
         const size_t heading = i < work->header_width ? i : work->header_width - 1;
         if (has_header ? work->color_columns >> heading & 1 : i > 0) {

@@ -1,6 +1,4 @@
-/* Names are bytes, so "Boston" and "boston." are two vertices. Typed by hand, they seldom mean to
- * be.
- */
+/* Names are bytes, so "Boston" and "boston." are two vertices, which a typist seldom means. */
 #include "read/edge_list.h"
 
 #include <string.h>
@@ -44,8 +42,7 @@ static fc_text twin_of(const fc_names *names, uint32_t vertex, fc_text plain)
     folded room;
     for (uint32_t other = 0; other < names->count; other++) {
         const fc_text name = fourcolor__names_at(names, other);
-        if (other != vertex && is_worth_folding(name) &&
-            fourcolor__same_text(fold(name, &room), plain)) {
+        if (other != vertex && is_worth_folding(name) && fc_same_text(fold(name, &room), plain)) {
             return name;
         }
     }
@@ -58,18 +55,19 @@ static fourcolor_status find_twins(const fc_draft *draft, fc_names *seen, size_t
     for (uint32_t vertex = 0; vertex < draft->names.count && vertex < MOST_CHECKED; vertex++) {
         const fc_text name = fourcolor__names_at(&draft->names, vertex);
         const fc_text plain = is_worth_folding(name) ? fold(name, &room) : name;
-        if (fourcolor__same_text(plain, name)) {
+        if (fc_same_text(plain, name)) {
             continue;
         }
+        const fc_name_key key = fc_key_of(plain);
         uint32_t found;
-        if (fourcolor__names_find(seen, plain, &found) ||
-            fourcolor__names_find(&draft->names, plain, &found)) {
+        if (fourcolor__names_find(seen, key, &found) ||
+            fourcolor__names_find(&draft->names, key, &found)) {
             FC_WARN(draft->input, line, "%s and %s look alike, but are two vertices",
                     fourcolor__quote(twin_of(&draft->names, vertex, plain)).text,
                     fourcolor__quote(name).text);
             break;
         }
-        if (!fourcolor__names_add(seen, draft->memory, plain)) {
+        if (!fourcolor__names_add(seen, draft->memory, key)) {
             return FOURCOLOR_NO_MEMORY;
         }
     }

@@ -86,7 +86,7 @@ static fourcolor_status read_labels(const fc_fields *fields, fc_draft *draft)
 {
     for (uint32_t column = 1; column < fields->count; column++) {
         uint32_t vertex;
-        FC_TRY(fourcolor__draft_name(draft, fields->at[column], &vertex));
+        FC_TRY(fourcolor__draft_name(draft, fc_key_of(fields->at[column]), &vertex));
         if (vertex + 1 != column) {
             return FC_REFUSE(draft->input, "two columns are called %s; rename one",
                              fourcolor__quote(fields->at[column]).text);
@@ -108,8 +108,8 @@ static fourcolor_status read_shape(fourcolor_reader *reader, fc_draft *draft, sh
     }
     const char separator = fourcolor__separator_of(line);
     fc_unread_line(input);
+    fourcolor__hold_from_here(input);
     const fc_place start = input->place;
-    input->holding = true;
     const fourcolor_status status = fourcolor__sees_labels(reader, &rows->has_labels);
     input->holding = false;
     input->place = start;
@@ -136,8 +136,7 @@ static fourcolor_status read_row(const fc_fields *fields, fc_draft *draft, bool 
                          "it, or if this is no matrix, name the format",
                          draft->vertex_count);
     }
-    if (has_labels &&
-        !fourcolor__same_text(fields->at[0], fourcolor__names_at(&draft->names, row))) {
+    if (has_labels && !fc_same_text(fields->at[0], fourcolor__names_at(&draft->names, row))) {
         return FC_REFUSE(draft->input, "row %s is out of place; order the rows as the columns",
                          fourcolor__quote(fields->at[0]).text);
     }

@@ -14,6 +14,7 @@ library_sources += files(
   'lookalikes.c',
   'matrix.c',
   'matrix_market.c',
+  'name_queue.c',
   'planar_code.c',
   'shape.c',
 )

@@ -68,12 +68,6 @@ static inline fourcolor_status fc_read_fields(fourcolor_reader *reader, char sep
     return fourcolor__split(&reader->fields, line, separator);
 }
 
-/* FOURCOLOR_OK where a loop over lines ran to the end of the input. */
-static inline fourcolor_status fc_unless_end(fourcolor_status status)
-{
-    return status == FOURCOLOR_END ? FOURCOLOR_OK : status;
-}
-
 /* How far ahead the format is looked for. */
 enum { FC_MOST_HELD_BYTES = 1 << 24 };
 

@@ -45,8 +45,7 @@ static void line_ends_blanks_and_marks_change_nothing(void **state)
     }
 }
 
-/* Whatever the damage, a file and a buffer agree, and a refusal names a line and changes nothing.
- */
+/* Whatever the damage, file and buffer agree, and a refusal names a line and changes nothing. */
 static void damaged_samples_are_read_or_refused(void **state)
 {
     (void)state;

@@ -78,24 +78,40 @@ reading read_with(const sample *input, FILE *file, const fourcolor_options *opti
     return outcome;
 }
 
+static void assert_file_agrees(const sample *input, FILE *file, const reading *from_buffer)
+{
+    assert_non_null(file);
+    const reading from_file = read_with(input, file, NULL);
+    (void)fclose(file);
+    assert_int_equal(from_file.status, from_buffer->status);
+    assert_string_equal(from_file.graphs, from_buffer->graphs);
+    assert_string_equal(from_file.messages, from_buffer->messages);
+}
+
+FILE *file_on_disk(const char *bytes, size_t size)
+{
+    FILE *file = tmpfile();
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes, 1, size, file), size);
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
+    return file;
+}
+
 reading read_sample(const sample *input)
 {
     const reading from_buffer = read_with(input, NULL, NULL);
-    if (sample_size(input) > 0) {
-        FILE *file = fmemopen((void *)input->text, sample_size(input), "rb");
-        assert_non_null(file);
-        const reading from_file = read_with(input, file, NULL);
-        (void)fclose(file);
-        assert_int_equal(from_file.status, from_buffer.status);
-        assert_string_equal(from_file.graphs, from_buffer.graphs);
-        assert_string_equal(from_file.messages, from_buffer.messages);
+    const size_t size = sample_size(input);
+    if (size > 0) {
+        assert_file_agrees(input, fmemopen((void *)input->text, size, "rb"), &from_buffer);
     }
+
     return from_buffer;
 }
 
 void assert_reads_as(const sample *input, fourcolor_status status)
 {
     const reading outcome = read_sample(input);
+    assert_file_agrees(input, file_on_disk(input->text, sample_size(input)), &outcome);
     const bool says_it = input->message ? strstr(outcome.messages, input->message) != NULL
                                         : outcome.messages[0] == '\0';
     if (outcome.status != status || strcmp(outcome.graphs, input->graphs) != 0 || !says_it) {

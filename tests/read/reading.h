@@ -36,10 +36,13 @@ void describe_graph(const fourcolor_instance *instance, const char *format, char
 /* Reads to the end or to a refusal; from `file` if there is one, and else from the sample. */
 reading read_with(const sample *input, FILE *file, const fourcolor_options *options);
 
-/* Reads both as a buffer and as a file, and fails the test unless they agree. */
+/* A temporary file with these bytes, which a reader takes in large pieces. */
+FILE *file_on_disk(const char *bytes, size_t size);
+
+/* Reads both as a buffer and as a stream, and fails the test unless they agree. */
 reading read_sample(const sample *input);
 
-/* Fails the test unless graphs and message are as the sample says. */
+/* Fails the test unless graphs and message are as the sample says, from a file on disk too. */
 void assert_reads_as(const sample *input, fourcolor_status status);
 
 fourcolor_instance *instance_from(const char *text);
