@@ -1,59 +1,23 @@
 #include "answer.h"
 
 #include "decimals.h"
-#include "text.h"
+#include "output.h"
 
-#include <errno.h>
 #include <math.h>
-#include <stdatomic.h>
-#include <string.h>
 #include <unistd.h>
 
 /* Beside an integer, its logarithm is only there to be glanced at. */
 enum { GLANCE_DIGITS = 7, MOST_DIGITS = 14 };
 
-static atomic_int write_error;
-
-bool output_is_sound(void)
-{
-    if (write_error == 0 && ferror(stdout)) {
-        write_error = errno != 0 ? errno : EIO;
-    }
-    return write_error == 0;
-}
-
-bool flush_output(void)
-{
-    flockfile(stdout);
-    (void)fflush(stdout);
-    const bool sound = output_is_sound();
-    funlockfile(stdout);
-    return sound;
-}
-
-exit_status finish_output(exit_status status)
-{
-    if (flush_output()) {
-        return status;
-    }
-    /* A reader such as head closes the pipe on purpose. */
-    if (write_error != EPIPE) {
-        complain("cannot write the output: %s", strerror(write_error));
-    }
-    return EXIT_FAILED;
-}
-
 void print_model(const request *asked)
 {
+    const char *weighted = asked->activity_count > 0 ? "weighted " : "";
     if (asked->command == MERGE) {
-        printf("count");
-        return;
-    }
-    printf("%s", asked->activity_count > 0 ? "weighted " : "");
-    if (asked->model == FOURCOLOR_COLORINGS) {
-        printf("%u-colourings", asked->colors);
+        PUT("count");
+    } else if (asked->model == FOURCOLOR_COLORINGS) {
+        PUT(weighted, whole_decimal(asked->colors).text, "-colourings");
     } else {
-        printf("%s", asked->model == FOURCOLOR_MATCHINGS ? "matchings" : "independent sets");
+        PUT(weighted, asked->model == FOURCOLOR_MATCHINGS ? "matchings" : "independent sets");
     }
 }
 
@@ -62,16 +26,23 @@ void print_graph(const answer *found)
     const size_t vertices = fourcolor_result_vertices(found->result);
     const size_t edges = fourcolor_result_edges(found->result);
     const fourcolor_method method = fourcolor_result_method(found->result);
-    printf("%zu %s, %zu %s", vertices, vertices == 1 ? "vertex" : "vertices", edges,
-           edges == 1 ? "edge" : "edges");
+    PUT(whole_decimal(vertices).text, vertices == 1 ? " vertex, " : " vertices, ",
+        whole_decimal(edges).text, edges == 1 ? " edge" : " edges");
     if (found->format) {
-        printf(", format %s", found->format);
+        PUT(", format ", found->format);
     }
     if (method == FOURCOLOR_AUTO) {
-        printf(", trivial bounds");
+        PUT(", trivial bounds");
     } else {
-        printf(", method %s", method_name(method));
+        PUT(", method ", method_name(method));
     }
+}
+
+void print_record_start(const answer *found, bool json)
+{
+    PUT(json ? "{\"graph\":" : "", whole_decimal(found->graph).text, json ? ",\"vertices\":" : ",",
+        whole_decimal(fourcolor_result_vertices(found->result)).text, json ? ",\"edges\":" : ",",
+        whole_decimal(fourcolor_result_edges(found->result)).text, ",");
 }
 
 static bounds ln_of(const fourcolor_result *result)
@@ -97,21 +68,20 @@ static void print_count_text(const request *asked, const answer *found)
     const int digits = fourcolor_result_exact(result) ? GLANCE_DIGITS : MOST_DIGITS;
     const bool is_formula = asked->depth >= 0 || asked->method == FOURCOLOR_GIRTH;
     print_model(asked);
-    printf(": %s", fourcolor_result_text(result));
+    PUT(": ", fourcolor_result_text(result));
     if (ln.upper > -INFINITY) {
-        printf("%sln Z in %s", part_break(), interval_text(ln, digits).text);
+        PUT(part_break(), "ln Z in ", interval_text(ln, digits).text);
     }
     if (ln.upper > -INFINITY && vertices > 0) {
-        printf("%sper vertex in %s", part_break(),
-               interval_text(per_vertex(ln, vertices), digits).text);
+        PUT(part_break(), "per vertex in ", interval_text(per_vertex(ln, vertices), digits).text);
     }
     if (ln.upper > -INFINITY && is_formula) {
         printf("%sthe formula's estimate of ln Z is %.10g, with no guarantee", part_break(),
                fourcolor_result_ln_estimate(result));
     }
-    printf("%s", part_break());
+    PUT(part_break());
     print_graph(found);
-    printf("%s\n", fourcolor_result_met(result) || is_formula ? "" : ", tolerance not met");
+    PUT(fourcolor_result_met(result) || is_formula ? "\n" : ", tolerance not met\n");
 }
 
 static void print_count_record(const answer *found, bool json)
@@ -123,17 +93,18 @@ static void print_count_record(const answer *found, bool json)
     if (!json && found->is_first) {
         printf("graph,vertices,edges,method,met,exact,ln_lower,ln_upper,ln_estimate,seconds\n");
     }
-    printf(json ? "{\"graph\":%zu,\"vertices\":%zu,\"edges\":%zu,\"method\":\"%s\",\"met\":%s,"
-                  "\"exact\":%s%s%s,\"ln_lower\":%s,\"ln_upper\":%s,\"ln_estimate\":%s,"
-                  "\"seconds\":%.6f}\n"
-                : "%zu,%zu,%zu,%s,%s,%s%s%s,%s,%s,%s,%.6f\n",
-           found->graph, fourcolor_result_vertices(result), fourcolor_result_edges(result),
-           method_name(fourcolor_result_method(result)),
-           fourcolor_result_met(result) ? "true" : "false", quote, exact ? exact : absent, quote,
-           lower_decimal(fourcolor_result_ln_lower(result), absent).text,
-           upper_decimal(fourcolor_result_ln_upper(result), absent).text,
-           nearest_decimal(fourcolor_result_ln_estimate(result), absent).text,
-           fourcolor_result_seconds(result));
+    print_record_start(found, json);
+    PUT(json ? "\"method\":\"" : "", method_name(fourcolor_result_method(result)),
+        json ? "\",\"met\":" : ",", fourcolor_result_met(result) ? "true" : "false",
+        json ? ",\"exact\":" : ",", quote, exact ? exact : absent, quote);
+    PUT(json ? ",\"ln_lower\":" : ",",
+        full_decimal(fourcolor_result_ln_lower(result), FE_DOWNWARD, absent).text);
+    PUT(json ? ",\"ln_upper\":" : ",",
+        full_decimal(fourcolor_result_ln_upper(result), FE_UPWARD, absent).text);
+    PUT(json ? ",\"ln_estimate\":" : ",",
+        full_decimal(fourcolor_result_ln_estimate(result), FE_TONEAREST, absent).text);
+    PUT(json ? ",\"seconds\":" : ",", seconds_decimal(fourcolor_result_seconds(result)).text,
+        json ? "}\n" : "\n");
 }
 
 void print_count(const request *asked, const answer *found)
@@ -169,7 +140,9 @@ void print_limit(const request *asked, const fourcolor_result *result)
     printf(json ? "{\"degree\":%u,\"ln_per_vertex\":%s,\"ln_lower\":%s,\"ln_upper\":%s,"
                   "\"threshold_activity\":%s}\n"
                 : "degree,ln_per_vertex,ln_lower,ln_upper,threshold_activity\n%u,%s,%s,%s,%s\n",
-           asked->degree, nearest_decimal(fourcolor_result_ln_estimate(result), absent).text,
-           lower_decimal(ln.lower, absent).text, upper_decimal(ln.upper, absent).text,
-           nearest_decimal(threshold, absent).text);
+           asked->degree,
+           full_decimal(fourcolor_result_ln_estimate(result), FE_TONEAREST, absent).text,
+           full_decimal(ln.lower, FE_DOWNWARD, absent).text,
+           full_decimal(ln.upper, FE_UPWARD, absent).text,
+           full_decimal(threshold, FE_TONEAREST, absent).text);
 }

@@ -13,21 +13,18 @@ typedef struct answer {
     bool is_first;                     /* so a table's header is due */
 } answer;
 
+/* The caller holds the lock of standard output. */
 void print_count(const request *asked, const answer *found);
 void print_limit(const request *asked, const fourcolor_result *result);
 
-/* False if memory ran out. The caller holds the lock of standard output. */
+/* False if memory ran out. */
 bool print_marginals(const request *asked, const answer *found);
 
 /* "4-colourings", or "10 vertices, 15 edges, format graph6, method exact". */
 void print_model(const request *asked);
 void print_graph(const answer *found);
 
-/* Flushes. False, from then on, once a write has failed. */
-bool flush_output(void);
-bool output_is_sound(void);
-
-/* Flushes, and turns a failed write into a message and a status. */
-exit_status finish_output(exit_status status);
+/* The fields that a record of JSON or CSV starts with, and the comma after them. */
+void print_record_start(const answer *found, bool json);
 
 #endif

@@ -1,3 +1,5 @@
+#include "arguments.h"
+
 #include "options.h"
 #include "text.h"
 

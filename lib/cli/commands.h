@@ -1,3 +1,4 @@
+/* The commands that read input. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "output.h"
 #include "text.h"
 
 #include <string.h>

@@ -1,5 +1,8 @@
 /* The fourcolor tool: a client of the public header alone. */
+#include "arguments.h"
 #include "commands.h"
+#include "options.h"
+#include "output.h"
 #include "terminal.h"
 #include "text.h"
 

@@ -1,6 +1,7 @@
 /* Marginals as a table, as JSON, as CSV and as a Graphviz picture. */
 #include "answer.h"
 #include "decimals.h"
+#include "output.h"
 #include "text.h"
 
 #include <float.h>
@@ -56,7 +57,7 @@ static size_t name_width(const table *shown)
 static decimal cell_text(const table *shown, bounds probability)
 {
     const bool is_sure = probability.upper == 0 || probability.lower == 1;
-    return is_sure ? lower_decimal(probability.lower, "")
+    return is_sure ? full_decimal(probability.lower, FE_DOWNWARD, "")
                    : interval_text(probability, shown->digits);
 }
 
@@ -90,7 +91,7 @@ static void print_text_head(const table *shown)
             pad(used, shown->cell_width);
         }
     }
-    printf("\n");
+    PUT("\n");
 }
 
 static void print_text_row(const table *shown, const row *one)
@@ -98,8 +99,9 @@ static void print_text_row(const table *shown, const row *one)
     size_t used = put_name(stdout, one->name, AS_TEXT);
     for (unsigned state = 0; state < shown->asked->colors; state++) {
         pad(used, state == 0 ? name_width(shown) : shown->cell_width);
-        used = (size_t)printf(
-            "%s", cell_text(shown, (bounds){one->lower[state], one->upper[state]}).text);
+        const decimal cell = cell_text(shown, (bounds){one->lower[state], one->upper[state]});
+        PUT(cell.text);
+        used = strlen(cell.text);
     }
     if (shown->asked->depth >= 0) {
         printf("  estimates");
@@ -109,31 +111,30 @@ static void print_text_row(const table *shown, const row *one)
     } else if (!one->met) {
         printf("  not met");
     }
-    printf("\n");
+    PUT("\n");
 }
 
-static void print_array(const char *key, const double *values, unsigned count,
-                        decimal (*in_decimal)(double, const char *))
+static void print_array(const char *key, const double *values, unsigned count, int direction)
 {
-    printf(",\"%s\":[", key);
+    char text[FOURCOLOR_MAX_COLORS * MOST_DECIMAL_BYTES];
+    char *at = text;
     for (unsigned state = 0; state < count; state++) {
-        (void)fputs(state > 0 ? "," : "", stdout);
-        (void)fputs(in_decimal(values[state], "null").text, stdout);
+        at = write_in_full(stpcpy(at, state > 0 ? "," : ""), values[state], direction, "null");
     }
-    printf("]");
+    *at = '\0';
+    PUT(",\"", key, "\":[", text, "]");
 }
 
 static void print_json_row(const table *shown, const row *one)
 {
-    const fourcolor_result *result = shown->found->result;
-    printf("{\"graph\":%zu,\"vertices\":%zu,\"edges\":%zu,\"vertex\":", shown->found->graph,
-           fourcolor_result_vertices(result), fourcolor_result_edges(result));
+    print_record_start(shown->found, true);
+    PUT("\"vertex\":");
     (void)put_name(stdout, one->name, AS_JSON);
-    printf(",\"met\":%s", one->met ? "true" : "false");
-    print_array("estimate", one->estimate, shown->asked->colors, nearest_decimal);
-    print_array("lower", one->lower, shown->asked->colors, lower_decimal);
-    print_array("upper", one->upper, shown->asked->colors, upper_decimal);
-    printf("}\n");
+    PUT(",\"met\":", one->met ? "true" : "false");
+    print_array("estimate", one->estimate, shown->asked->colors, FE_TONEAREST);
+    print_array("lower", one->lower, shown->asked->colors, FE_DOWNWARD);
+    print_array("upper", one->upper, shown->asked->colors, FE_UPWARD);
+    PUT("}\n");
 }
 
 static void print_csv_head(const table *shown)
@@ -144,23 +145,22 @@ static void print_csv_head(const table *shown)
             const decimal name = state_name(shown->asked, state, "");
             printf(",estimate_%s,lower_%s,upper_%s", name.text, name.text, name.text);
         }
-        printf("\n");
+        PUT("\n");
     }
 }
 
 static void print_csv_row(const table *shown, const row *one)
 {
-    const fourcolor_result *result = shown->found->result;
-    printf("%zu,%zu,%zu,", shown->found->graph, fourcolor_result_vertices(result),
-           fourcolor_result_edges(result));
+    print_record_start(shown->found, false);
     (void)put_name(stdout, one->name, AS_CSV);
-    printf(",%s", one->met ? "true" : "false");
+    char text[3 * FOURCOLOR_MAX_COLORS * MOST_DECIMAL_BYTES];
+    char *at = stpcpy(text, one->met ? ",true" : ",false");
     for (unsigned state = 0; state < shown->asked->colors; state++) {
-        printf(",%s,%s,%s", nearest_decimal(one->estimate[state], "").text,
-               lower_decimal(one->lower[state], "").text,
-               upper_decimal(one->upper[state], "").text);
+        at = write_in_full(stpcpy(at, ","), one->estimate[state], FE_TONEAREST, "");
+        at = write_in_full(stpcpy(at, ","), one->lower[state], FE_DOWNWARD, "");
+        at = write_in_full(stpcpy(at, ","), one->upper[state], FE_UPWARD, "");
     }
-    printf("\n");
+    PUT(text, "\n");
 }
 
 /* Light enough for black labels, and told apart with the common kinds of colour blindness. */
@@ -240,9 +240,9 @@ static void print_dot_foot(const table *shown)
     size_t u;
     size_t v;
     for (size_t i = 0; fourcolor_instance_edge(shown->found->instance, i, &u, &v); i++) {
-        printf("  %zu -- %zu;\n", u, v);
+        PUT("  ", whole_decimal(u).text, " -- ", whole_decimal(v).text, ";\n");
     }
-    printf("}\n");
+    PUT("}\n");
 }
 
 static const struct {

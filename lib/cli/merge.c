@@ -1,5 +1,6 @@
 #include "commands.h"
-#include "job.h"
+#include "output.h"
+#include "source.h"
 #include "text.h"
 
 #include <errno.h>
@@ -14,14 +15,9 @@ static exit_status add_lines(fourcolor_merger *merger, FILE *file, const char *n
     ssize_t length;
     for (size_t number = 1; status == EXIT_MET && (length = getline(&line, &room, file)) >= 0;
          number++) {
-        size_t start = strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-        size_t end = (size_t)length;
-        start += strspn(line + start, " \t\r\n");
-        while (end > start && line[end - 1] != '\0' && strchr(" \t\r\n", line[end - 1])) {
-            end--;
-        }
-        if (end > start) {
-            status = exit_status_of(fourcolor_merger_add(merger, line + start, end - start));
+        const size_t mark = strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+        if (mark + strspn(line + mark, " \t\r\n") < (size_t)length) {
+            status = exit_status_of(fourcolor_merger_add(merger, line, (size_t)length));
         }
         if (status != EXIT_MET) {
             complain("%s:%zu: %s", name, number, fourcolor_merger_message(merger));

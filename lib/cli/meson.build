@@ -12,14 +12,16 @@ fourcolor_tool = executable(
     'marginals.c',
     'merge.c',
     'options.c',
+    'output.c',
     'request.c',
     'source.c',
+    'status.c',
     'stream.c',
     'terminal.c',
     'text.c',
   ),
   objects: libfourcolor.extract_all_objects(recursive: true),
-  # For sched_getaffinity.
+  # For sched_getaffinity and fwrite_unlocked.
   c_args: '-D_GNU_SOURCE',
   include_directories: public_include,
   dependencies: system_deps,

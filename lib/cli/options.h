@@ -29,6 +29,8 @@ typedef struct command_entry {
 extern const option OPTIONS[];
 extern const command_entry COMMANDS[];
 
+void print_help(void);
+
 /* Digits alone, up to `most`. */
 bool parse_whole(const char *text, uint64_t most, uint64_t *value);
 

@@ -1,4 +1,6 @@
-/* From the request to the library's handles, and from its statuses back. */
+/* Checking a request, and making the library's handles from it. */
+#include "request.h"
+
 #include "options.h"
 #include "text.h"
 
@@ -160,30 +162,4 @@ fourcolor_reader *new_reader(const request *asked)
         (void)fourcolor_reader_set_vertices(reader, asked->vertices);
     }
     return reader;
-}
-
-exit_status exit_status_of(fourcolor_status status)
-{
-    switch (status) {
-    case FOURCOLOR_OK:
-    case FOURCOLOR_END:
-        return EXIT_MET;
-    case FOURCOLOR_TIME_LIMIT:
-    case FOURCOLOR_MEMORY_LIMIT:
-    case FOURCOLOR_CANCELLED:
-    case FOURCOLOR_OUT_OF_REACH:
-        return EXIT_STOPPED;
-    case FOURCOLOR_BAD_ARGUMENT:
-    case FOURCOLOR_BAD_INPUT:
-    case FOURCOLOR_TOO_LARGE:
-    case FOURCOLOR_UNSATISFIABLE:
-        return EXIT_BAD_INPUT;
-    default:
-        return EXIT_FAILED;
-    }
-}
-
-exit_status worse(exit_status a, exit_status b)
-{
-    return a == EXIT_MET || (b != EXIT_MET && b < a) ? b : a;
 }

@@ -2,14 +2,7 @@
 #ifndef CLI_REQUEST_H
 #define CLI_REQUEST_H
 
-#include "fourcolor.h"
-
-typedef enum exit_status {
-    EXIT_MET = 0,
-    EXIT_FAILED = 1,
-    EXIT_BAD_INPUT = 2,
-    EXIT_STOPPED = 3
-} exit_status;
+#include "status.h"
 
 /* Bits, so that an option can name the commands that take it. */
 typedef enum command { COUNT = 1, MARGINAL = 2, LIMIT = 4, MERGE = 8 } command;
@@ -54,11 +47,6 @@ typedef struct request {
     size_t memory_limit;
 } request;
 
-/* Complains of bad usage itself. The request points into `argv`, and is to be freed in any case. */
-exit_status parse_arguments(int argc, char **argv, request *asked);
-void free_request(request *asked);
-void print_help(void);
-
 /* Refuses options that do not go together, and values that the library would refuse. */
 exit_status check_request(request *asked);
 
@@ -71,10 +59,5 @@ fourcolor_reader *new_reader(const request *asked);
 bool parse_color(const request *asked, const char *text, unsigned *color);
 
 const char *method_name(fourcolor_method method);
-
-exit_status exit_status_of(fourcolor_status status);
-
-/* A failure outranks bad input, and bad input a stop. */
-exit_status worse(exit_status a, exit_status b);
 
 #endif

@@ -1,4 +1,5 @@
-#include "job.h"
+#include "source.h"
+
 #include "text.h"
 
 #include <errno.h>
@@ -32,8 +33,7 @@ const char *file_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
-/* Held in memory, since every graph of a stream gets them. A zero byte ends what is worth reading.
- */
+/* Held in memory for every graph of the stream. A zero byte ends what is worth reading. */
 static exit_status load_lists(source *input, const char *path)
 {
     FILE *file = open_file(path);

@@ -4,6 +4,8 @@
  */
 #include "attempt.h"
 #include "commands.h"
+#include "output.h"
+#include "source.h"
 #include "terminal.h"
 #include "text.h"
 
@@ -279,8 +281,7 @@ static void await_tick(stream *shared)
     (void)pthread_cond_timedwait(&shared->has_news, &shared->lock, &until);
 }
 
-/* Called with the lock of standard output, so that no answer slips between the look and the line.
- */
+/* Called with the lock of standard output, so that no answer slips in before the line. */
 static void show_progress(stream *shared)
 {
     pthread_mutex_lock(&shared->lock);

@@ -55,8 +55,7 @@ size_t put_name(FILE *stream, const char *name, output_style style)
 {
     const char *quote = style == AS_TEXT ? "" : "\"";
     const char *backslash = style == AS_JSON || style == AS_DOT ? "\\\\" : "\\";
-    (void)fputs(quote, stream);
-    (void)fputs(style == AS_CSV && looks_like_formula(name) ? "'" : "", stream);
+    (void)fputs(style == AS_CSV && looks_like_formula(name) ? "\"'" : quote, stream);
     size_t characters = 0;
     for (const unsigned char *at = (const unsigned char *)name; *at != '\0';) {
         uint32_t code;
@@ -70,7 +69,9 @@ size_t put_name(FILE *stream, const char *name, output_style style)
             (void)fputs(escape_of(code, style), stream);
             characters++;
         } else {
-            (void)fwrite(at, 1, length, stream);
+            for (size_t i = 0; i < length; i++) {
+                (void)putc_unlocked(at[i], stream);
+            }
             characters++;
         }
         at += length > 0 ? length : 1;
@@ -86,9 +87,11 @@ void complain(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    flockfile(stderr);
     (void)fputs("fourcolor: ", stderr);
     (void)put_name(stderr, line, AS_TEXT);
     (void)fputc('\n', stderr);
+    funlockfile(stderr);
 }
 
 exit_status out_of_memory(void)

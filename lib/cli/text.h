@@ -4,7 +4,10 @@
 
 #include "request.h"
 
-/* Writes a name for this style, in quotes unless that is AS_TEXT. Returns its characters. */
+/*
+ * Writes a name for this style, in quotes unless that is AS_TEXT, and returns its characters. The
+ * caller holds the stream's lock.
+ */
 size_t put_name(FILE *stream, const char *name, output_style style);
 
 /* One line on standard error. Control characters from files and arguments are spelled out. */

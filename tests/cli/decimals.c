@@ -8,7 +8,7 @@
 
 static double random_value(uint64_t *seed)
 {
-    static const double EDGES[] = {1e-4, 1e-3, 0.01, 0.1, 0.25, 1, 10};
+    static const double EDGES[] = {1e-4, 1e-3, 0.01, 0.1, 0.25, 1, 10, 1000, 1e9, 1e17};
     const double edge = EDGES[random_below(seed, sizeof EDGES / sizeof *EDGES)];
     switch (random_below(seed, 4)) {
     case 0:
@@ -26,10 +26,10 @@ static void bounds_round_outward(void **state)
     uint64_t seed = 1;
     for (size_t round = 0; round < test_rounds(50000); round++) {
         const double value = random_value(&seed);
-        const long double lower = strtold(lower_decimal(value, "").text, NULL);
-        const long double upper = strtold(upper_decimal(value, "").text, NULL);
+        const long double lower = strtold(full_decimal(value, FE_DOWNWARD, "").text, NULL);
+        const long double upper = strtold(full_decimal(value, FE_UPWARD, "").text, NULL);
         assert_true(lower <= value && value <= upper && upper - lower <= 1.01e-16 * fabs(value));
-        assert_true(strtod(nearest_decimal(value, "").text, NULL) == value);
+        assert_true(strtod(full_decimal(value, FE_TONEAREST, "").text, NULL) == value);
 
         const double width = ldexp(fabs(value), -(int)random_below(&seed, 40));
         const decimal text = interval_text((bounds){value, value + width}, 17);
@@ -37,6 +37,21 @@ static void bounds_round_outward(void **state)
         const long double start = strtold(text.text + 1, &comma);
         const long double end = strtold(comma + 1, NULL);
         assert_true(start <= value && value + width <= end && end - start <= 1.3 * width);
+    }
+}
+
+static void whole_numbers_and_seconds_print_as_printf_does(void **state)
+{
+    (void)state;
+    uint64_t seed = 3;
+    for (size_t round = 0; round < test_rounds(5000); round++) {
+        const size_t whole = (size_t)(random_bits(&seed) >> round % 64);
+        const double seconds = (double)(whole % 1000000000000U) / 1e6;
+        char expected[32];
+        (void)snprintf(expected, sizeof expected, "%zu", whole);
+        assert_string_equal(whole_decimal(whole).text, expected);
+        (void)snprintf(expected, sizeof expected, "%.6f", seconds);
+        assert_string_equal(seconds_decimal(seconds).text, expected);
     }
 }
 
@@ -59,6 +74,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_round_outward),
+        cmocka_unit_test(whole_numbers_and_seconds_print_as_printf_does),
         cmocka_unit_test(the_value_per_vertex_is_enclosed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
