@@ -175,7 +175,7 @@ fourcolor_status fourcolor__run_batch(const fc_engine *engine, const fc_batch *b
     fc_run *run = engine->task->run;
     crew team = {.engine = engine, .batch = batch, .workers = 1};
     const bool splits = batch->block_count <= FEW_BLOCKS && batch->load.query_work > SPLIT_WORK &&
-                        isinf(batch->allowance);
+                        isinf(batch->allowance) && engine->recursion->relay_bytes;
     if (splits) {
         const size_t bytes = engine->recursion->relay_bytes(engine->task->problem);
         team.relay = fourcolor__allocate(&run->memory, bytes, 1);

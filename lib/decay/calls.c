@@ -359,8 +359,9 @@ fourcolor_status fourcolor__calls_start(const fc_call_rules *rules, fc_caller *c
 {
     FC_TRY(fourcolor__fill(rules->run, caller, 0, rules->frames_at));
     caller->rules = rules;
-    caller->meter = (fc_meter){.run = rules->run,
-                               .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph)};
+    caller->meter =
+        (fc_meter){.run = rules->run,
+                   .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph->vertex_count)};
     caller->memo = fourcolor__memo_new(rules->graph->rules, rules->memo_slots,
                                        fc_part_at(caller, rules->memo_at));
     caller->has_memo = rules->memo_slots > 0;

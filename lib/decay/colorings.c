@@ -127,5 +127,11 @@ static const char *obstacle(const fc_problem *problem)
                : "the bounds of the decay method narrow slowly with these colours and activities";
 }
 
-const fc_recursion fourcolor__coloring_recursion = {open_model, fit,         start,
-                                                    evaluate,   relay_bytes, obstacle};
+const fc_recursion fourcolor__coloring_recursion = {
+    .open = open_model,
+    .fit = fit,
+    .start = start,
+    .evaluate = evaluate,
+    .relay_bytes = relay_bytes,
+    .obstacle = obstacle,
+};

@@ -1,4 +1,4 @@
-/* The state of one task, shared by its plans (plan.c) and its passes (method.c). */
+/* The state of one task, shared by its plans (choice.c, plan.c) and its passes (method.c). */
 #ifndef FC_DECAY_DEEPENING_H
 #define FC_DECAY_DEEPENING_H
 
@@ -20,6 +20,12 @@ typedef struct fc_deepening {
     double next_effort, goal;
     fc_load load;
 } fc_deepening;
+
+/*
+ * May replace the open engine. It is asked once, before any pass, since the recursions split Z
+ * into different terms.
+ */
+fourcolor_status fourcolor__choose_recursion(fc_deepening *state, const fc_goal *goal);
 
 /* The engine must be open. */
 fourcolor_status fourcolor__plan_decay(fc_deepening *state, const fc_goal *goal, fc_plan *plan);

@@ -5,7 +5,7 @@
 
 enum { MOST_BLOCKS = 2048, FIRST_RUNG = 32, DEEPEST = 1 << 30 };
 
-/* A fixed depth orders the terms otherwise. Both are even, and no other method's split is. */
+/* A fixed depth orders the terms otherwise. Decay's splits are even, and no other method's is. */
 static const uint64_t THINNING_SPLIT = UINT64_C(0x6465636179743030);
 static const uint64_t FIXED_DEPTH_SPLIT = UINT64_C(0x6465636179663030);
 
@@ -37,7 +37,7 @@ static fourcolor_status open_task(const fc_task *task, void **opened)
     state->engine.task = task;
     state->engine.recursion = problem->rules->model == FOURCOLOR_COLORINGS
                                   ? &fourcolor__coloring_recursion
-                                  : &fourcolor__two_state_recursion;
+                                  : &fourcolor__plain_recursion;
     state->depth_limit = task->depth >= 0 ? task->depth : DEEPEST;
     if (task->depth < 0 && task->paper_eps > 0 && fc_is_paper_case(problem)) {
         state->depth_limit = fourcolor__paper_depth(problem->vertex_count, task->paper_eps);
@@ -94,23 +94,34 @@ static fourcolor_status set_up(fc_deepening *state)
         task, state->relabelled ? state->relabelled : task->problem, &state->engine.model);
 }
 
+static uint64_t split_of(const fc_engine *engine)
+{
+    if (engine->task->depth >= 0) {
+        return FIXED_DEPTH_SPLIT;
+    }
+    const fc_recursion *recursion = engine->recursion;
+    return recursion->hash ? recursion->hash(engine->model) << 2 | 2 : THINNING_SPLIT;
+}
+
 static fourcolor_status plan_pass(void *opened, const fc_goal *goal, const fc_answer *so_far,
                                   fc_plan *plan)
 {
     (void)so_far;
     fc_deepening *state = opened;
     const fc_task *task = state->engine.task;
-    *plan =
-        (fc_plan){.work = INFINITY, .split = task->depth >= 0 ? FIXED_DEPTH_SPLIT : THINNING_SPLIT};
+    *plan = (fc_plan){.work = INFINITY};
     if (!state->engine.model) {
         const double size = (double)task->problem->vertex_count + task->problem->edge_count;
         if (goal->rival_work < 10 * SETUP_WORK * (size + 1000)) {
             return FOURCOLOR_OK;
         }
         FC_TRY(set_up(state));
+        FC_TRY(fourcolor__choose_recursion(state, goal));
     }
     state->engine.is_relative = goal->relative;
-    return fourcolor__plan_decay(state, goal, plan);
+    FC_TRY(fourcolor__plan_decay(state, goal, plan));
+    plan->split = split_of(&state->engine);
+    return FOURCOLOR_OK;
 }
 
 /* Steps of the golden ratio spread the deeper blocks evenly, whatever their share. */

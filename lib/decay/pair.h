@@ -31,12 +31,23 @@ static inline fc_interval fc_interval_of(fc_pair x)
     return (fc_interval){x[FC_LO], x[FC_HI]};
 }
 
+typedef int64_t fc_pair_bits __attribute__((vector_size(16)));
+
+static inline fc_pair fc_magnitude(fc_pair x)
+{
+    return (fc_pair)((fc_pair_bits)x & INT64_MAX);
+}
+
+static inline fc_pair fc_greater(fc_pair a, fc_pair b)
+{
+    return (fc_pair){fc_max(a[FC_LO], b[FC_LO]), fc_max(a[FC_HI], b[FC_HI])};
+}
+
 /* In each end, `a` where `test` is positive and `b` elsewhere. */
 static inline fc_pair fc_if_positive(fc_pair test, fc_pair a, fc_pair b)
 {
-    typedef int64_t bits __attribute__((vector_size(16)));
-    const bits mask = (bits)(test > fc_both(0));
-    return (fc_pair)((mask & (bits)a) | (~mask & (bits)b));
+    const fc_pair_bits mask = (fc_pair_bits)(test > fc_both(0));
+    return (fc_pair)((mask & (fc_pair_bits)a) | (~mask & (fc_pair_bits)b));
 }
 
 /* The intersection. A difference lost to underflow picks `b`, which is true as well. */

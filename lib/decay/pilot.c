@@ -61,6 +61,8 @@ fourcolor_status fourcolor__pilot_extend(fc_pilot *pilot, const fc_engine *engin
         pilot->point_count > 0 ? (double)pilot->depths[pilot->point_count - 1] + pilot->step : 0;
     const int32_t depth = (int32_t)fc_min(next, limit);
     const uint32_t samples = pilot->sample_count;
+    pilot->least_growth =
+        pow(fc_max(fc_branching(engine->task->problem), 1), engine->recursion->least_growth);
     fc_block blocks[FC_PILOT_SAMPLES];
     for (uint32_t i = 0; i < samples; i++) {
         blocks[i] =
@@ -114,9 +116,11 @@ static fc_outlook outlook_at(const fc_pilot *pilot, double depth)
         (depth - pilot->depths[below]) / (pilot->depths[above] - pilot->depths[below]);
     /* A walk that has run out of vertices is exact all at once. */
     const bool drops = !is_past && high.width < 1e-6 * low.width;
-    return (fc_outlook){drops ? low.width
-                              : fc_max(low.width * pow(high.width / low.width, share), FC_TINY),
-                        low.work * fc_min(pow(high.work / low.work, share), 1e250)};
+    const double width = fc_max(low.width * pow(high.width / low.width, share), FC_TINY);
+    const double work = low.work * pow(high.work / low.work, share);
+    const double least_work =
+        is_past ? high.work * pow(pilot->least_growth, depth - pilot->depths[above]) : 0;
+    return (fc_outlook){drops ? low.width : width, fc_min(fc_max(work, least_work), 1e250)};
 }
 
 fc_outlook fourcolor__pilot_outlook(const fc_pilot *pilot, double depth)

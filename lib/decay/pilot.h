@@ -21,8 +21,9 @@ typedef struct fc_pilot {
     int32_t depths[FC_PILOT_POINTS];
     fc_outlook points[FC_PILOT_POINTS];
     int32_t step;
-    bool is_settled;  /* rounding hides whatever lies deeper */
-    double next_work; /* expected of the next point */
+    bool is_settled;     /* rounding hides whatever lies deeper */
+    double least_growth; /* of the work, for each level past the points */
+    double next_work;    /* expected of the next point */
     double spent;
 } fc_pilot;
 

@@ -120,7 +120,8 @@ static double pilot_allowance(const fc_deepening *state, const fc_goal *goal, do
     const double earned = state->pilot.sample_count == 1 && state->tally.queries > 1
                               ? FOLLOWING_SHARE * state->spent
                               : PILOT_SHARE * fc_min(state->spent, needed);
-    return fc_min(most, PILOT_SHARE * served) + earned;
+    const double least = state->engine.recursion->least_pilot_work;
+    return fc_max(fc_min(most, PILOT_SHARE * served), least) + earned;
 }
 
 /* Two points give a trend, and more are bought while they are cheap beside the work forecast. */
@@ -195,7 +196,7 @@ fourcolor_status fourcolor__plan_decay(fc_deepening *state, const fc_goal *goal,
     const forecast view = forecast_for(state);
     double effort;
     const double needed = work_needed(&view, &effort);
-    plan->work = needed < 1e200 ? needed * task->shards : INFINITY;
+    *plan = (fc_plan){.work = needed < 1e200 ? needed * task->shards : INFINITY};
     plan->obstacle = plan->work > SLOW_WORK && task->depth < 0 ? obstacle(state) : NULL;
     effort = choose_effort(&view, goal, effort, needed);
     if (effort >= least_effort(state)) {

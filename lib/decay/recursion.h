@@ -41,13 +41,24 @@ typedef struct fc_recursion {
     fourcolor_status (*start)(const void *model, void *scratch);
     /* What it writes never depends on the queries that this scratch space served before. */
     fourcolor_status (*evaluate)(void *scratch, fc_query *query);
+    /* NULL if queries are never split. */
     size_t (*relay_bytes)(const fc_problem *problem);
+    /* Of what the terms depend on beside the graph. NULL if there is nothing. */
+    uint64_t (*hash)(const void *model);
+    /* The work is forecast to grow with the depth by at least this power of the branching. */
+    double least_growth;
+    /* What the pilot may spend, however little work it forecasts. */
+    double least_pilot_work;
     /* Why the interval narrows slowly. */
     const char *(*obstacle)(const fc_problem *problem);
 } fc_recursion;
 
-extern const fc_recursion fourcolor__two_state_recursion;
+extern const fc_recursion fourcolor__plain_recursion;
 extern const fc_recursion fourcolor__coloring_recursion;
+
+/* It serves only the tasks that pass the test. */
+extern const fc_recursion fourcolor__centered_recursion;
+bool fourcolor__can_center(const fc_task *task);
 
 /* Four colours, degree at most 3 and no activities. */
 static inline bool fc_is_paper_case(const fc_problem *problem)

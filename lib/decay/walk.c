@@ -69,11 +69,6 @@ FC_KERNEL_BODY uint32_t list_children(const walk *self, uint32_t vertex, uint32_
     return count;
 }
 
-FC_KERNEL_BODY fc_pair chance_out(fc_pair odds, uint32_t children)
-{
-    return fc_widening(children + 3) / (fc_both(1) + fc_swapped(odds));
-}
-
 FC_KERNEL_BODY void unmark(const walk *self, const uint32_t *begin, const uint32_t *end)
 {
     for (const uint32_t *edge = begin; edge < end; edge++) {
@@ -197,7 +192,7 @@ FC_KERNEL_BODY fourcolor_status descend(const walk *self, frame now, frame *cons
                 *odds = own_odds;
                 return FOURCOLOR_OK;
             }
-            const fc_pair out = chance_out(own_odds, (uint32_t)(now.end - now.begin));
+            const fc_pair out = fc_chance_out(own_odds, (uint32_t)(now.end - now.begin));
             const uint32_t done = now.vertex;
             now = *--top;
             hand_on_branch(self, top - frames, out);
@@ -259,7 +254,7 @@ __attribute__((noinline, nonnull)) static void build_tail(fc_walker *walker, fc_
     self.marks[parent] |= self.mark;
     (void)walk_from(&self, vertex, height, frames, edges, &odds, &children);
     self.marks[parent] &= (uint8_t)~self.mark;
-    tail->out = chance_out(odds, children);
+    tail->out = fc_chance_out(odds, children);
     for (unsigned i = tail->count; i < tail->room && i % FC_TAIL_STRIDE != 0; i++) {
         tail->vertices[i] = tail->vertices[0];
     }
@@ -317,9 +312,9 @@ size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load)
 fourcolor_status fourcolor__walk_start(const fc_walk_rules *rules, fc_walker *walker)
 {
     FC_TRY(fourcolor__fill(rules->run, walker, 0, rules->frames_at));
-    *walker =
-        (fc_walker){.rules = rules,
-                    .meter = {.run = rules->run,
-                              .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph)}};
+    *walker = (fc_walker){
+        .rules = rules,
+        .meter = {.run = rules->run,
+                  .step_work = STEP_WORK * fourcolor__cache_factor(rules->graph->vertex_count)}};
     return FOURCOLOR_OK;
 }

@@ -6,6 +6,7 @@
 #define FC_DECAY_WALK_H
 
 #include "decay/tails.h"
+#include "decay/two_state.h"
 
 /* Small degrees are classes of their own, and the others go by their number of bits. */
 enum { FC_OWN_CLASSES = 32, FC_DEGREE_CLASSES = FC_OWN_CLASSES + 27 };

@@ -41,7 +41,7 @@ void fourcolor__warm(const fc_problem *graph, uint32_t floor, uint32_t vertex, u
     }
 }
 
-double fourcolor__cache_factor(const fc_problem *graph)
+double fourcolor__cache_factor(double vertices)
 {
-    return 1 + 0.25 * log2(fc_max((double)graph->vertex_count / FC_CACHED_VERTICES, 1));
+    return 1 + 0.25 * log2(fc_max(vertices / FC_CACHED_VERTICES, 1));
 }

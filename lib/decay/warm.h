@@ -18,6 +18,6 @@ void fourcolor__warm(const fc_problem *graph, uint32_t floor, uint32_t vertex, u
                      int32_t levels, const void *states, size_t size);
 
 /* How many times slower than on a small graph a step is expected to be. */
-double fourcolor__cache_factor(const fc_problem *graph);
+double fourcolor__cache_factor(double vertices);
 
 #endif

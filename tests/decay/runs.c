@@ -1,10 +1,12 @@
 /* Whole runs: threads, shards, stops, deep and wide graphs, and what is out of reach. */
 #include "solve.h"
+#include "support/heap.h"
 
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
 
+/* The first count takes the centred recursion, and the second, with its triangles, the plain. */
 static const struct {
     const char *recipe;
     fourcolor_model model;
@@ -12,7 +14,7 @@ static const struct {
     double eps;
 } JOBS[] = {
     {"regular 300 3 1", FOURCOLOR_INDEPENDENT_SETS, 2, 0.01},
-    {"regular 300 3 2", FOURCOLOR_MATCHINGS, 2, 0.002},
+    {"planar 300 2", FOURCOLOR_MATCHINGS, 2, 0.002},
     {"regular 300 3 3", FOURCOLOR_COLORINGS, 5, 0.2},
     {"regular 200 3 4", FOURCOLOR_COLORINGS, 4, 3},
 };
@@ -143,6 +145,27 @@ static void a_stop_leaves_a_true_interval(void **state)
         fourcolor_options_free(options);
         fourcolor_instance_free(instance);
     }
+}
+
+static void any_allocation_may_fail(void **state)
+{
+    (void)state;
+    fourcolor_instance *instance = job_instance(0);
+    fourcolor_options *options = on_threads(JOBS[0].eps, 1);
+    fourcolor_result *result = fourcolor_result_new(NULL);
+    heap own = {0};
+    fourcolor_options_set_allocator(options, heap_allocate, &own);
+    fourcolor_status status = FOURCOLOR_NO_MEMORY;
+    for (size_t call = 1; status == FOURCOLOR_NO_MEMORY; call++) {
+        own.failing_call = own.calls + call;
+        status = fourcolor_count(instance, options, result);
+        assert_int_equal(own.held, 0);
+    }
+    assert_int_equal(status, FOURCOLOR_OK);
+    assert_true(own.calls < own.failing_call);
+    fourcolor_result_free(result);
+    fourcolor_options_free(options);
+    fourcolor_instance_free(instance);
 }
 
 typedef struct request {
@@ -277,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_split_marginal_is_the_same),
         cmocka_unit_test(shards_multiply_to_the_count),
         cmocka_unit_test(a_stop_leaves_a_true_interval),
+        cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(long_paths_need_no_stack),
         cmocka_unit_test(a_great_depth_ends_once_it_is_tight),
         cmocka_unit_test(a_star_of_high_degree),

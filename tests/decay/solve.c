@@ -1,5 +1,7 @@
 #include "solve.h"
 
+#include <math.h>
+
 fourcolor_options *to_tolerance(fourcolor_tolerance kind, double eps)
 {
     fourcolor_options *options = fourcolor_options_new();
@@ -76,4 +78,11 @@ bounded take_count(fourcolor_result *result)
                         fourcolor_result_ln_upper(result)};
     fourcolor_result_free(result);
     return ln;
+}
+
+void start_run(fc_run *run)
+{
+    *run = (fc_run){.threads = 1};
+    fourcolor__memory_init(&run->memory, (fc_allocator){0}, (size_t)1 << 30);
+    fourcolor__run_start(run, INFINITY);
 }

@@ -33,6 +33,9 @@ bounded marginal_with(const fourcolor_instance *instance, size_t vertex, unsigne
 /* ln Z. Frees the result. */
 bounded take_count(fourcolor_result *result);
 
+/* For internal calls: one thread and ample memory. */
+void start_run(fc_run *run);
+
 #define assert_near(a, b, distance) assert_true(fabsl((long double)(a) - (b)) <= (distance))
 
 #endif
