@@ -10,7 +10,7 @@ static const double RECURSION_SHARE = 1;
 static fc_table_effort effort_for(uint32_t size)
 {
     const float scale = 100 / (100 + (float)size);
-    return (fc_table_effort){1e-4F * scale * scale, 2, 0.05F * scale, 0};
+    return (fc_table_effort){1e-4F * scale * scale, 2, 0.05F * scale, 0, false};
 }
 
 static double nominal_size(unsigned rung)

@@ -8,6 +8,7 @@
 
 /* A block is the slots of FC_LANES vertices: vector i holds slot i of each. */
 enum { FC_BLOCK_SLOTS = 3 * FC_LANES };
+enum { FC_SWEEPS_OF_PASS = 4 };
 
 /* The weights b, less the lumped part, of one slot (z, l) for the three corners of a vertex. */
 typedef struct fc_crossing {
@@ -15,13 +16,19 @@ typedef struct fc_crossing {
     float weight[3];
 } fc_crossing;
 
-/* By vertex: its crossings, their number, and the bound on all that were left out. */
+typedef struct fc_crossing_list {
+    const fc_crossing *crossings;
+    uint32_t count;
+    float lumped; /* the bound on all that were left out */
+} fc_crossing_list;
+
+/* The lists lie end to end in the pool, so that its unused part is never touched. */
 typedef struct fc_crossing_lists {
     float lightness;
-    uint32_t room;
-    fc_crossing *crossings;
-    uint32_t *count;
-    float *lumped;
+    uint32_t room; /* of one list */
+    fc_crossing_list *by_vertex;
+    fc_crossing *pool;
+    atomic_size_t used;
 } fc_crossing_lists;
 
 /* S, by the parity of the path and the colour of its sink. */
@@ -29,23 +36,24 @@ typedef struct fc_sink_sums {
     float sum[2][4];
 } fc_sink_sums;
 
+/* A corner's value goes to the row of the slot across it, or for an entry to that of its exit. */
+typedef struct fc_update {
+    uint32_t corner, open[2], row;
+} fc_update;
+
 typedef struct fc_building {
     fc_run *run;
     const fc_region *region;
     const fc_table_effort *effort;
     fc_tables *tables;
     uint32_t vertices, slots, blocks;
-    /*
-     * By corner: the row of a sweep that takes its value. That is the slot across; for an entry,
-     * `slots` plus the number of its exit; and otherwise the last row, which nothing reads.
-     */
-    uint32_t *outlet;
-    uint32_t rows;
+    uint32_t rows; /* of a sweep: one for each slot, and then one for each exit */
     uint32_t *exits;
-    fc_sink_sums *by_sink;      /* by slot */
-    float *to_exit;             /* h, by slot */
-    float *reach;               /* by slot: the largest G to an entry */
-    float *odd_between;         /* by corner: the O between its two ways on */
+    fc_update *updates, *updates_end; /* of one sweep */
+    fc_sink_sums *by_sink;            /* by slot */
+    float *to_exit;                   /* h, by slot */
+    float *reach;                     /* by slot: the largest G to an entry */
+    float *odd_between;               /* by corner: the O between its two ways on */
     fc_crossing_lists lists[2]; /* short ones for the early passes, and long ones for the last */
     /* By worker. */
     char *scratch;
@@ -62,22 +70,44 @@ static inline uint32_t fc_lane_corner(const fc_building *building, size_t block,
     return fc_is_corner(across) ? across : FC_EMPTY;
 }
 
-/* Rounds up to 5 bits of exponent and `digits` more, within [2^-31, 1]. */
-FC_KERNEL_BODY fc_bit_lanes fc_pack_field(fc_lanes value, int digits)
+static inline fc_pair fc_smaller_field(fc_pair a, fc_pair b, fc_field field)
 {
+    const fc_pair bits = fc_field_bits(field);
+    return (a & bits) < (b & bits) ? a & bits : b & bits;
+}
+
+static inline fc_pair fc_tighter_pair(fc_pair a, fc_pair b)
+{
+    return fc_smaller_field(a, b, FC_EVEN) | fc_smaller_field(a, b, FC_ODD) |
+           fc_smaller_field(a, b, FC_EITHER);
+}
+
+/* Rounds up, within [2^-31, 1]. */
+FC_KERNEL_BODY fc_bit_lanes fc_pack_field(fc_lanes value, fc_field field)
+{
+    const int dropped = FC_FLOAT_DIGITS - field.digits;
     value = fc_lanes_max(fc_lanes_min(value, fc_all_lanes(1)), fc_all_lanes(0x1p-31F));
-    return ((fc_bit_lanes)value - FC_PAIR_BIAS + ((1 << (23 - digits)) - 1)) >> (23 - digits);
+    return ((fc_bit_lanes)value - FC_PAIR_BIAS + ((1U << dropped) - 1)) >> dropped << field.shift;
+}
+
+FC_KERNEL_BODY fc_lanes fc_unpack_field(fc_bit_lanes pairs, fc_field field)
+{
+    const fc_bit_lanes code = (pairs & fc_field_bits(field)) >> field.shift;
+    return (fc_lanes)((code << (FC_FLOAT_DIGITS - field.digits)) + FC_PAIR_BIAS);
 }
 
 /* steps.c: takes the steps from `known_steps`, or guesses them, and fills to_sink for them. */
 fourcolor_status fourcolor__start_steps(const fc_building *building, const float *known_steps);
 
 /*
- * steps.c: whether odd_between and to_sink prove the steps admissible. If they do, or if `hold` is
+ * steps.c: whether the path sums prove the steps admissible. If they do, or if `hold` is
  * already true, it lowers the steps as far as it can; otherwise it raises them for another attempt.
  */
 fourcolor_status fourcolor__certify_steps(const fc_building *building, unsigned attempt,
                                           bool *hold);
+
+/* steps.c: lowers the steps as far as the finished tables allow, for the tables of a subgraph. */
+void fourcolor__lower_steps(const fc_building *building);
 
 /* steps.c: fills to_exit. */
 fourcolor_status fourcolor__sum_paths_to_exits(const fc_building *building);
@@ -88,12 +118,15 @@ fourcolor_status fourcolor__sum_paths_by_sink(const fc_building *building);
 /* apart.c: the part of -C between a fork's ways on that comes from their being frozen apart. */
 double fourcolor__repulsion_apart(const fc_building *building, uint32_t corner);
 
-/* path_sums.c: a job that fills a block's E and O, reach, odd_between and crossings. */
+/* path_sums.c: a job that fills a block's E and O, reach and crossings. */
 fourcolor_status fourcolor__path_sums_job(void *context, size_t block, unsigned worker);
 
-/* crossings.c: lists a block's crossings from the odd arrivals, at 2 * slot + 1 of each vector. */
-void fourcolor__list_crossings(const fc_building *building, const fc_crossing_lists *lists,
-                               size_t block, fc_lanes *const arrivals[3]);
+/*
+ * crossings.c: lists a block's crossings from the odd arrivals, at 2 * slot + 1 of each vector.
+ * `drafts` has room for FC_LANES lists.
+ */
+void fourcolor__list_crossings(const fc_building *building, fc_crossing_lists *lists, size_t block,
+                               fc_lanes *const arrivals[3], fc_crossing *drafts);
 
 /* kempe.c: a job that fills a block's K. The block after the last fills F. */
 fourcolor_status fourcolor__kempe_job(void *context, size_t block, unsigned worker);

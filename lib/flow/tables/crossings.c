@@ -8,6 +8,7 @@ typedef struct listing {
     const fc_building *building;
     const fc_crossing_lists *lists;
     fc_lanes *const *arrivals;
+    fc_crossing *drafts;
     uint32_t first_vertex;
     fc_lanes is_fork[3], lumped; /* by lane: 1 or 0 for each corner, and the bound */
     uint32_t count[FC_LANES];
@@ -25,7 +26,7 @@ FC_KERNEL_BODY void append(listing *state, uint32_t slot, const fc_lanes excess[
     for (int lane = 0; lane < FC_LANES; lane++) {
         const uint32_t vertex = state->first_vertex + (uint32_t)lane;
         /* Written in any case, as that is quicker than asking; the last place is spare. */
-        state->lists->crossings[(size_t)vertex * room + state->count[lane]] =
+        state->drafts[(size_t)lane * room + state->count[lane]] =
             (fc_crossing){slot, {excess[0][lane], excess[1][lane], excess[2][lane]}};
         state->count[lane] +=
             (is_heavy[lane] & (state->count[lane] < room - 1) & (fc_vertex_of(slot) != vertex));
@@ -63,11 +64,12 @@ FC_WIDE_KERNEL void list_wide(listing *state)
     list(state);
 }
 
-void fourcolor__list_crossings(const fc_building *building, const fc_crossing_lists *lists,
-                               size_t block, fc_lanes *const arrivals[3])
+void fourcolor__list_crossings(const fc_building *building, fc_crossing_lists *lists, size_t block,
+                               fc_lanes *const arrivals[3], fc_crossing *drafts)
 {
     const fc_host *host = &building->region->host;
-    listing state = {building, lists, arrivals, (uint32_t)block * FC_LANES, {{0}}, {0}, {0}};
+    listing state = {building, lists, arrivals, drafts, (uint32_t)block * FC_LANES,
+                     {{0}},    {0},   {0}};
     for (int lane = 0; lane < FC_LANES; lane++) {
         state.lumped[lane] = lists->lightness / (float)building->slots + FC_TABLE_FLOOR;
         for (uint32_t i = 0; i < 3; i++) {
@@ -88,7 +90,10 @@ void fourcolor__list_crossings(const fc_building *building, const fc_crossing_li
         }
     }
     for (int lane = 0; lane < FC_LANES; lane++) {
-        lists->count[state.first_vertex + (uint32_t)lane] = state.count[lane];
-        lists->lumped[state.first_vertex + (uint32_t)lane] = state.lumped[lane];
+        const uint32_t count = state.count[lane];
+        fc_crossing *list = lists->pool + atomic_fetch_add(&lists->used, count);
+        memcpy(list, drafts + (size_t)lane * lists->room, count * sizeof *list);
+        lists->by_vertex[state.first_vertex + (uint32_t)lane] =
+            (fc_crossing_list){list, count, state.lumped[lane]};
     }
 }

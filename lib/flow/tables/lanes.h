@@ -15,17 +15,31 @@ FC_KERNEL_BODY fc_lanes fc_all_lanes(float x)
     return (fc_lanes){x, x, x, x, x, x, x, x};
 }
 
-/* Floats compare as their bits do, if at most one of the two is negative. */
+/* A loop over the lanes becomes one instruction: in gcc if it stays a loop, in clang if not. */
+#ifdef __clang__
+#define FC_LANE_LOOP
+#else
+#define FC_LANE_LOOP _Pragma("GCC unroll 1")
+#endif
+
 FC_KERNEL_BODY fc_lanes fc_lanes_min(fc_lanes a, fc_lanes b)
 {
-    const fc_int_lanes is_less = (fc_int_lanes)a < (fc_int_lanes)b;
-    return (fc_lanes)(((fc_int_lanes)a & is_less) | ((fc_int_lanes)b & ~is_less));
+    fc_lanes least;
+    FC_LANE_LOOP
+    for (int lane = 0; lane < FC_LANES; lane++) {
+        least[lane] = a[lane] < b[lane] ? a[lane] : b[lane];
+    }
+    return least;
 }
 
 FC_KERNEL_BODY fc_lanes fc_lanes_max(fc_lanes a, fc_lanes b)
 {
-    const fc_int_lanes is_more = (fc_int_lanes)a > (fc_int_lanes)b;
-    return (fc_lanes)(((fc_int_lanes)a & is_more) | ((fc_int_lanes)b & ~is_more));
+    fc_lanes most;
+    FC_LANE_LOOP
+    for (int lane = 0; lane < FC_LANES; lane++) {
+        most[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    }
+    return most;
 }
 
 #endif

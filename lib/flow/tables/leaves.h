@@ -31,9 +31,15 @@ FC_KERNEL_BODY fc_pair fc_pair_of(const fc_tables *tables, uint32_t row, uint32_
                : fourcolor__sketched_pair(&tables->sketch, row, column);
 }
 
+/* Of the two bounds on being joined, one is G. The smaller serves as K. */
 FC_KERNEL_BODY double fc_pair_paths(fc_pair pair)
 {
-    return (double)fc_pair_even(pair) + fc_pair_odd(pair);
+    return fc_max((double)fc_pair_even(pair) + fc_pair_odd(pair), fc_pair_either(pair));
+}
+
+FC_KERNEL_BODY double fc_pair_kempe(fc_pair pair)
+{
+    return fc_min((double)fc_pair_even(pair) + fc_pair_odd(pair), fc_pair_either(pair));
 }
 
 /* Two pairs, of which one may take K. */
@@ -88,9 +94,9 @@ FC_KERNEL_BODY fc_interval fc_within(double pairings)
 FC_KERNEL_BODY fc_interval fc_twin_leaf_from(const fc_tables *tables, uint32_t u, uint32_t v,
                                              fc_pair pair)
 {
-    const double kempe = fc_pair_kempe(pair);
-    const fc_interval joined = {-fc_min(kempe, fc_pair_odd(pair)),
-                                fc_min(kempe, fc_pair_even(pair))};
+    const double either = fc_pair_either(pair);
+    const fc_interval joined = {-fc_min(either, fc_pair_odd(pair)),
+                                fc_min(either, fc_pair_even(pair))};
     if (!tables->has_sinks) {
         return joined;
     }

@@ -23,4 +23,5 @@ library_sources += files(
   'terms.c',
   'ways.c',
   'whole.c',
+  'whole_forecast.c',
 )

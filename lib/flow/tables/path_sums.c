@@ -5,9 +5,10 @@ enum { MOST_SWEEPS = 120 };
 
 typedef struct spreading {
     const fc_building *building;
-    fc_lanes *arrival;  /* at 2 * row + parity */
-    uint8_t *starts_at; /* by vertex: the lanes that start there */
+    fc_lanes *arrival; /* at 2 * row + parity */
+    bool *is_at_start; /* by corner: some lane starts at its vertex */
     uint32_t start[FC_LANES];
+    fc_lanes first_step;
 } spreading;
 
 /* In a bipartite graph the side of a vertex fixes the parity of a lane's arrivals there. */
@@ -30,18 +31,16 @@ FC_KERNEL_BODY void start_from_above(const spreading *state)
 }
 
 /* Paths leave their first vertex by its open slots, and never pass through it again. */
-FC_KERNEL_BODY void leave_start(const spreading *state, uint32_t vertex)
+FC_KERNEL_BODY void leave_start(const spreading *state, uint32_t corner, fc_lanes out[2])
 {
-    const fc_building *building = state->building;
-    for (unsigned lanes = state->starts_at[vertex]; lanes; lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
-        const uint32_t start = state->start[lane];
-        for (uint32_t slot = 3 * vertex; slot < 3 * vertex + 3; slot++) {
-            fc_lanes *out = state->arrival + 2 * (size_t)building->outlet[slot];
-            out[0][lane] = 0;
-            out[1][lane] = slot == start ? 0 : building->tables->step[start];
-        }
-    }
+    fc_int_lanes start;
+    memcpy(&start, state->start, sizeof start);
+    const int32_t first = 3 * (int32_t)fc_vertex_of(corner);
+    const fc_int_lanes is_elsewhere = (start < first) | (start > first + 2);
+    const fc_int_lanes leaves = ~is_elsewhere & (start != (int32_t)corner);
+    out[0] = (fc_lanes)((fc_int_lanes)out[0] & is_elsewhere);
+    out[1] = (fc_lanes)(((fc_int_lanes)out[1] & is_elsewhere) |
+                        ((fc_int_lanes)state->first_step & leaves));
 }
 
 /* What comes in by an exit is at most M, the most that goes out by any. */
@@ -67,39 +66,28 @@ FC_KERNEL_BODY void reenter(const spreading *state)
     }
 }
 
-/* Returns the sum of a third of the entries, by lane, which tells when to stop. */
-FC_KERNEL_BODY fc_lanes sweep(const spreading *state, bool backward)
+/* Returns the sum of the entries, by lane, which tells when to stop. */
+FC_KERNEL_BODY fc_lanes sweep(const spreading *state)
 {
     const fc_building *building = state->building;
-    const uint32_t count = building->vertices;
-    const uint32_t *outlets = building->outlet;
-    const float *steps = building->tables->step;
-    const uint8_t *starts_at = state->starts_at;
+    const fc_update *end = building->updates_end;
+    const float *step = building->tables->step;
+    const bool *is_at_start = state->is_at_start;
     fc_lanes *arrival = state->arrival;
     fc_lanes total = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const size_t vertex = backward ? count - 1 - i : i;
-        const fc_lanes *in = arrival + 6 * vertex;
-        const float *step = steps + 3 * vertex;
-        fc_lanes *out0 = arrival + 2 * (size_t)outlets[3 * vertex];
-        fc_lanes *out1 = arrival + 2 * (size_t)outlets[3 * vertex + 1];
-        fc_lanes *out2 = arrival + 2 * (size_t)outlets[3 * vertex + 2];
-        const fc_lanes even0 = step[0] * in[1] + FC_TABLE_FLOOR;
-        const fc_lanes odd0 = step[0] * in[0] + FC_TABLE_FLOOR;
-        const fc_lanes even1 = step[1] * in[3] + FC_TABLE_FLOOR;
-        const fc_lanes odd1 = step[1] * in[2] + FC_TABLE_FLOOR;
-        const fc_lanes even2 = step[2] * in[5];
-        const fc_lanes odd2 = step[2] * in[4];
-        out0[0] = even1 + even2;
-        out0[1] = odd1 + odd2;
-        out1[0] = even0 + even2;
-        out1[1] = odd0 + odd2;
-        out2[0] = even0 + even1;
-        out2[1] = odd0 + odd1;
-        total += even0 + odd0;
-        if (starts_at[vertex]) {
-            leave_start(state, (uint32_t)vertex);
+    for (const fc_update *update = building->updates; update < end; update++) {
+        const size_t i = update->open[0];
+        const size_t j = update->open[1];
+        fc_lanes out[2] = {step[i] * arrival[2 * i + 1] + step[j] * arrival[2 * j + 1] +
+                               FC_TABLE_FLOOR,
+                           step[i] * arrival[2 * i] + step[j] * arrival[2 * j] + FC_TABLE_FLOOR};
+        if (__builtin_expect(is_at_start[update->corner], 0)) {
+            leave_start(state, update->corner, out);
         }
+        fc_lanes *row = arrival + 2 * (size_t)update->row;
+        row[0] = out[0];
+        row[1] = out[1];
+        total += out[0] + out[1];
     }
     reenter(state);
     return total;
@@ -108,22 +96,20 @@ FC_KERNEL_BODY fc_lanes sweep(const spreading *state, bool backward)
 FC_KERNEL_BODY unsigned settle(const spreading *state)
 {
     const fc_building *building = state->building;
-    const float enough = building->effort->settled * (float)building->vertices * FC_LANES;
+    const float enough = 2 * building->effort->settled * (float)building->slots * FC_LANES;
     float before = INFINITY;
     unsigned sweeps = 0;
     start_from_above(state);
-    while (sweeps < MOST_SWEEPS) {
-        const fc_lanes totals = sweep(state, sweeps++ % 2);
+    while (sweeps++ < MOST_SWEEPS) {
+        const fc_lanes totals = sweep(state);
         float total = 0;
         for (int lane = 0; lane < FC_LANES; lane++) {
             total += state->start[lane] == FC_EMPTY ? 0 : totals[lane];
         }
-        if (sweeps % 2 == 0) {
-            if (before - total < enough) {
-                break;
-            }
-            before = total;
+        if (before - total < enough) {
+            break;
         }
+        before = total;
     }
     /* The empty path reaches the first vertex's other two corners. */
     for (int lane = 0; lane < FC_LANES; lane++) {
@@ -157,8 +143,8 @@ FC_KERNEL_BODY void record(const spreading *state, size_t first_slot)
         if (fc_is_corner(across[slot])) {
             const fc_lanes even = ending_at(state->arrival, across[slot], 0);
             const fc_lanes odd = ending_at(state->arrival, across[slot], 1);
-            packed = fc_pack_field(even, 5) << 22 | fc_pack_field(odd, 6) << 11 |
-                     fc_pack_field(even + odd, 6);
+            packed = fc_pack_field(even, FC_EVEN) | fc_pack_field(odd, FC_ODD) |
+                     fc_pack_field(even + odd, FC_EITHER);
         }
         for (int lane = 0; lane < FC_LANES; lane++) {
             pairs[3 * (size_t)lane * stride + slot] = packed[lane];
@@ -192,20 +178,6 @@ FC_WIDE_KERNEL unsigned spread_wide(const spreading *state, size_t first_slot)
     return spread(state, first_slot);
 }
 
-static void read_odd_between(const fc_building *building, size_t block)
-{
-    const fc_tables *tables = building->tables;
-    const uint32_t first = (uint32_t)block * FC_BLOCK_SLOTS;
-    for (uint32_t corner = first; corner < first + FC_BLOCK_SLOTS && corner < building->slots;
-         corner++) {
-        const size_t next = fc_next_slot(corner);
-        const size_t previous = fc_previous_slot(corner);
-        building->odd_between[corner] =
-            fminf(fc_pair_odd(tables->pairs[next * tables->stride + previous]),
-                  fc_pair_odd(tables->pairs[previous * tables->stride + next]));
-    }
-}
-
 fourcolor_status fourcolor__path_sums_job(void *context, size_t block, unsigned worker)
 {
     fc_building *building = context;
@@ -213,23 +185,25 @@ fourcolor_status fourcolor__path_sums_job(void *context, size_t block, unsigned 
     const size_t size = 2 * (size_t)building->rows;
     fc_lanes *const arrivals[3] = {scratch, scratch + size, scratch + 2 * size};
     for (int vector = 0; vector < 3; vector++) {
-        spreading state = {building, arrivals[vector], (uint8_t *)(scratch + 3 * size), {0}};
-        memset(state.starts_at, 0, building->vertices);
+        spreading state = {building, arrivals[vector], (bool *)(scratch + 3 * size), {0}, {0}};
+        memset(state.is_at_start, false, building->slots);
         for (int lane = 0; lane < FC_LANES; lane++) {
-            state.start[lane] = fc_lane_corner(building, block, vector, lane);
-            if (state.start[lane] != FC_EMPTY) {
-                state.starts_at[fc_vertex_of(state.start[lane])] |= (uint8_t)(1 << lane);
+            const uint32_t start = fc_lane_corner(building, block, vector, lane);
+            state.start[lane] = start;
+            if (start != FC_EMPTY) {
+                memset(state.is_at_start + 3 * fc_vertex_of(start), true, 3);
+                state.first_step[lane] = building->tables->step[start];
             }
         }
         const size_t first_slot = block * FC_BLOCK_SLOTS + (size_t)vector;
         const unsigned sweeps = fc_wide_kernels(building->run) ? spread_wide(&state, first_slot)
                                                                : spread_plain(&state, first_slot);
-        building->sweeps += 2 * (size_t)sweeps * building->vertices;
+        building->sweeps += (size_t)sweeps * building->vertices;
         FC_TRY(fourcolor__poll(building->run));
     }
-    read_odd_between(building, block);
     for (unsigned i = 0; i < 2 && i < building->effort->passes; i++) {
-        fourcolor__list_crossings(building, &building->lists[1 - i], block, arrivals);
+        fourcolor__list_crossings(building, &building->lists[1 - i], block, arrivals,
+                                  (fc_crossing *)(scratch + 3 * size));
     }
     return FOURCOLOR_OK;
 }

@@ -257,7 +257,7 @@ FC_KERNEL_BODY fc_interval at_fork(search *state, const fc_sources *others, cons
     return (fc_interval){fc_min(lo * least, lo * most), fc_max(hi * least, hi * most)};
 }
 
-FC_KERNEL_BODY float kempe_after_moving(const search *state, uint32_t mover, uint32_t other)
+FC_KERNEL_BODY double kempe_after_moving(const search *state, uint32_t mover, uint32_t other)
 {
     const uint32_t *on = state->ways[mover].on;
     return fc_pair_kempe(fc_pair_of(&state->tables, other, on[0])) +
@@ -275,18 +275,18 @@ FC_KERNEL_BODY unsigned choose(const search *state, const fc_source *source, uns
                kempe_after_moving(state, source[0].slot, source[1].slot);
     }
     const bool is_sketch = !state->tables.pairs;
-    float pull[FC_MOST_SOURCES];
+    double pull[FC_MOST_SOURCES];
     for (unsigned i = 0; i < count; i++) {
         pull[i] = is_sketch ? state->tables.frozen[source[i].slot] : 0;
         for (unsigned j = 0; j < i && !is_sketch; j++) {
-            const float kempe =
+            const double kempe =
                 fc_pair_kempe(fc_pair_of(&state->tables, source[j].slot, source[i].slot));
             pull[i] += kempe;
             pull[j] += kempe;
         }
     }
     unsigned best = 0;
-    float most = 0;
+    double most = 0;
     for (unsigned i = 0; i < count; i++) {
         best = pull[i] >= most ? i : best;
         most = pull[i] >= most ? pull[i] : most;

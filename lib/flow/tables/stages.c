@@ -1,8 +1,10 @@
 #include "flow/tables/stages.h"
 
-/* A trial this much wider than the goal tells where the width lies and what it will cost. */
+/* A trial for this share of the tables' work tells where the width lies and what it will cost. */
+static const double TRIAL_SHARE = 0.3;
+/* So does one that comes this close to the goal. */
 static const double TRIAL_SLACK = 12;
-static const double MOST_STAGES = 12;
+static const double MOST_STAGES = 16;
 
 typedef struct staging {
     fc_run *run;
@@ -14,6 +16,7 @@ typedef struct staging {
     float *steps;  /* by the ground's corner, from the last stage */
     uint32_t next; /* the first of the share's terms that is still to do */
     double width_left, work_left;
+    double stages_left;
 } staging;
 
 size_t fourcolor__stages_bytes(const fc_ground *ground, const fc_table_effort *effort)
@@ -66,6 +69,29 @@ static size_t stage_length(const staging *state, const fc_refinement *trial, dou
     return length;
 }
 
+static fourcolor_status run_trial(staging *state, fc_refinement *trial)
+{
+    const double most_work = state->work_left / 50;
+    FC_TRY(refine_terms(state, trial, TRIAL_SLACK * state->width_left, most_work));
+    return refine_terms(state, trial, state->width_left,
+                        fc_min(TRIAL_SHARE * state->tables.work - trial->work, most_work));
+}
+
+/* With s stages, stale tables add about 1/s of the work. Deep levels gain less than the trial's. */
+static double stages_that_pay(const staging *state, const fc_refinement *trial, double width)
+{
+    const double growth = pow(width / state->width_left, 1 / fc_max(0.7 * trial->work_power, 0.3));
+    const double needed = fc_max(fc_min(trial->level_work * growth, state->work_left), 0);
+    return (0.4 + state->count->openness) * sqrt(needed / state->tables.work);
+}
+
+/* What later terms keep of their width once they have tables of their own. */
+static double later_discount(const staging *state)
+{
+    const double vertices = state->region.host.vertex_count;
+    return (0.95 - 0.3 * state->count->openness) * vertices / (vertices + 60);
+}
+
 static fourcolor_status run_stage(staging *state)
 {
     const fc_share *share = state->count->share;
@@ -78,21 +104,15 @@ static fourcolor_status run_stage(staging *state)
         fourcolor__term_queries(&state->region, fc_share_term(share, i),
                                 state->queries + each * (i - state->next));
     }
-    FC_TRY(
-        refine_terms(state, &refinement, TRIAL_SLACK * state->width_left, state->work_left / 50));
+    FC_TRY(run_trial(state, &refinement));
     const double all = fourcolor__queries_width(state->queries, refinement.count);
-    const double needed =
-        fc_min(refinement.level_work *
-                   pow(all / state->width_left, 1 / fc_max(refinement.work_power, 0.3)),
-               state->work_left);
-    const double stages = 0.6 * sqrt(fc_max(needed, 0) / state->tables.work);
+    const double stages = fc_min(stages_that_pay(state, &refinement, all), state->stages_left);
+    state->stages_left = stages - 1;
     double part = 1;
     if (stages > 1.5 && all > 0) {
-        const size_t length = stage_length(state, &refinement, all / fc_min(stages, MOST_STAGES));
+        const size_t length = stage_length(state, &refinement, all / stages);
         const double own = fourcolor__queries_width(state->queries, length);
-        /* Later terms will narrow with tables of their own, and most in a small graph. */
-        const double vertices = state->region.host.vertex_count;
-        part = own / (own + 0.75 * (all - own) * vertices / (vertices + 60));
+        part = own / (own + later_discount(state) * (all - own));
         refinement.level_work *= own / all;
         refinement.count = length;
     }
@@ -131,7 +151,8 @@ fourcolor_status fourcolor__count_in_stages(fc_run *run, fc_staged_count *count)
                      .count = count,
                      .recursion = {.run = run},
                      .width_left = count->width,
-                     .work_left = count->most_work};
+                     .work_left = count->most_work,
+                     .stages_left = MOST_STAGES};
     count->recursion_work = 0;
     count->is_spent = true;
     const fourcolor_status status = run_stages(&state);

@@ -9,7 +9,8 @@ typedef struct fc_staged_count {
     const fc_share *share;
     fc_table_effort effort;
     double width, most_work;
-    fc_interval *c; /* by term of the share; narrowed in place */
+    double openness; /* 1 in a random graph, where far edges matter most; towards 0 in a lattice */
+    fc_interval *c;  /* by term of the share; narrowed in place */
     /* On return: the recursion's work, how the width followed it, and if more would gain nothing.
      */
     double recursion_work, work_power;

@@ -109,19 +109,45 @@ fourcolor_status fourcolor__start_steps(const fc_building *building, const float
     return sum_paths_to_sinks(building);
 }
 
+/* The ways on are joined by an odd path with at most O, and with at most K. */
+static void read_odd_between(const fc_building *building)
+{
+    const fc_tables *tables = building->tables;
+    for (uint32_t corner = 0; corner < building->slots; corner++) {
+        const size_t next = fc_next_slot(corner);
+        const size_t previous = fc_previous_slot(corner);
+        const fc_pair pair = fc_tighter_pair(tables->pairs[next * tables->stride + previous],
+                                             tables->pairs[previous * tables->stride + next]);
+        building->odd_between[corner] = fminf(fc_pair_odd(pair), fc_pair_either(pair));
+    }
+}
+
+void fourcolor__lower_steps(const fc_building *building)
+{
+    float *step = building->tables->step;
+    read_odd_between(building);
+    for (uint32_t corner = 0; corner < building->slots; corner++) {
+        step[corner] = fminf(step[corner],
+                             fc_step(&building->region->host, corner, repulsion(building, corner)));
+    }
+}
+
 fourcolor_status fourcolor__certify_steps(const fc_building *building, unsigned attempt, bool *hold)
 {
     const fc_host *host = &building->region->host;
     float *step = building->tables->step;
     bool suffice = true;
+    read_odd_between(building);
     for (uint32_t corner = 0; corner < building->slots; corner++) {
         suffice &= step[corner] >= fc_step(host, corner, repulsion(building, corner));
     }
     *hold |= suffice;
-    for (uint32_t corner = 0; corner < building->slots; corner++) {
-        const double found = repulsion(building, corner);
-        step[corner] = *hold ? fminf(step[corner], fc_step(host, corner, found))
-                             : fc_step(host, corner, fc_ample_repulsion(found, attempt));
+    if (*hold) {
+        fourcolor__lower_steps(building);
+    }
+    for (uint32_t corner = 0; corner < building->slots && !*hold; corner++) {
+        step[corner] =
+            fc_step(host, corner, fc_ample_repulsion(repulsion(building, corner), attempt));
     }
     return sum_paths_to_sinks(building);
 }

@@ -20,17 +20,35 @@ typedef struct fc_table_effort {
     /* If positive, a survey with this threshold replaces all that. The region must have no exits.
      */
     float threshold;
+    bool by_parity; /* the passes find K for each parity, at twice the cost */
 } fc_table_effort;
 
-/* Three floats in 32 bits, rounded upward: E in the top 10, then O and K in 11 each. */
+/*
+ * Three floats in 32 bits, rounded upward: bounds on being joined by an even path, by an odd one
+ * and by either. They are E, O and K, or with `by_parity` K+, K- and G.
+ */
 typedef uint32_t fc_pair;
 
-enum { FC_PAIR_BIAS = 96 << 23, FC_K_BITS = 0x7ff, FC_O_BITS = 0x7ff << 11 };
-#define FC_E_BITS (UINT32_C(0x3ff) << 22)
+/* A field has 5 bits of exponent, and `digits` of mantissa. */
+typedef struct fc_field {
+    int shift, digits;
+} fc_field;
 
-static inline float fc_pair_field(uint32_t aligned)
+#define FC_EVEN ((fc_field){22, 5})
+#define FC_ODD ((fc_field){11, 6})
+#define FC_EITHER ((fc_field){0, 6})
+
+enum { FC_PAIR_BIAS = 96 << 23, FC_FLOAT_DIGITS = 23 };
+
+static inline fc_pair fc_field_bits(fc_field field)
 {
-    const uint32_t bits = aligned + FC_PAIR_BIAS;
+    return ((UINT32_C(32) << field.digits) - 1) << field.shift;
+}
+
+static inline float fc_pair_field(fc_pair pair, fc_field field)
+{
+    const uint32_t code = (pair & fc_field_bits(field)) >> field.shift;
+    const uint32_t bits = (code << (FC_FLOAT_DIGITS - field.digits)) + FC_PAIR_BIAS;
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
@@ -38,17 +56,17 @@ static inline float fc_pair_field(uint32_t aligned)
 
 static inline float fc_pair_even(fc_pair pair)
 {
-    return fc_pair_field((pair & FC_E_BITS) >> 4);
+    return fc_pair_field(pair, FC_EVEN);
 }
 
 static inline float fc_pair_odd(fc_pair pair)
 {
-    return fc_pair_field((pair & FC_O_BITS) << 6);
+    return fc_pair_field(pair, FC_ODD);
 }
 
-static inline float fc_pair_kempe(fc_pair pair)
+static inline float fc_pair_either(fc_pair pair)
 {
-    return fc_pair_field((pair & FC_K_BITS) << 17);
+    return fc_pair_field(pair, FC_EITHER);
 }
 
 typedef struct fc_tables {

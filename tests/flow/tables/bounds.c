@@ -178,7 +178,8 @@ static void check_hosts(uint64_t seed, bool has_exits, float threshold)
         const unsigned sinks = round % 2 ? 0 : 1 + (unsigned)random_below(&seed, 5);
         const small_case small = random_host(&seed, vertices, sinks);
         const fc_table_effort effort = {round % 5 ? 1e-7F : 0.1F, (unsigned)random_below(&seed, 4),
-                                        round % 3 ? 1e-3F : 0.3F, threshold};
+                                        round % 3 ? 1e-3F : 0.3F, threshold,
+                                        random_below(&seed, 2)};
         const uint32_t size =
             has_exits ? 2 + (uint32_t)random_below(&seed, vertices - 2) : vertices;
         table_case opened;

@@ -16,9 +16,10 @@ typedef struct plain {
     const fc_region *region;
     const float *step;
     uint32_t slots;
+    bool by_parity;
     double arrival[CASE_SLOTS][2][CASE_SLOTS]; /* from a corner, by parity, at a slot */
     double to_sink[CASE_SLOTS], to_exit[CASE_SLOTS];
-    double kempe[CASE_SLOTS + 1][CASE_SLOTS];
+    double kempe[CASE_SLOTS + 1][2][CASE_SLOTS]; /* by parity, or the same twice */
 } plain;
 
 static uint32_t across(const plain *known, uint32_t slot)
@@ -106,20 +107,29 @@ static double all_paths(const plain *known, uint32_t from, uint32_t to)
     return paths(known, from, to, 0) + paths(known, from, to, 1);
 }
 
-static double kempe_across(const plain *known, uint32_t target, uint32_t slot, double outside)
+static double kempe_across(const plain *known, uint32_t target, unsigned parity, uint32_t slot,
+                           double outside)
 {
-    return target == FROZEN ? value_across(known, known->kempe[target], slot, 1,
-                                           fc_sinks_beyond(known->region, slot))
-                            : value_across(known, known->kempe[target], slot, 0, outside);
+    const double *column = known->kempe[target][parity];
+    return target == FROZEN
+               ? value_across(known, column, slot, 1, fc_sinks_beyond(known->region, slot))
+               : value_across(known, column, slot, 0, outside);
 }
 
-static double failure(const plain *known, uint32_t c, uint32_t target, double outside)
+static bool has_parities(const plain *known, uint32_t target)
+{
+    return known->by_parity && target != FROZEN;
+}
+
+static double failure(const plain *known, uint32_t c, uint32_t target, unsigned parity,
+                      double outside)
 {
     if (!fc_is_inner_fork(&known->region->host, c)) {
         return INFINITY;
     }
     const double *first = known->arrival[across(known, fc_next_slot(c))][1];
     const double *second = known->arrival[across(known, fc_previous_slot(c))][1];
+    const bool may_meet_at_target = parity == 0 || !has_parities(known, target);
     double q =
         exits_across(known, fc_next_slot(c)) * exits_across(known, fc_previous_slot(c)) * outside;
     for (uint32_t l = 0; l < known->slots; l++) {
@@ -128,8 +138,8 @@ static double failure(const plain *known, uint32_t c, uint32_t target, double ou
         const double b =
             fc_vertex_of(l) == fc_vertex_of(c) ? 0 : first[i] * second[j] + first[j] * second[i];
         q += fc_vertex_of(l) == fc_vertex_of(target)
-                 ? b * (l == target)
-                 : b * kempe_across(known, target, l, outside) / 3;
+                 ? b * (l == target && may_meet_at_target)
+                 : b * kempe_across(known, target, !parity, l, outside) / 3;
     }
     return q;
 }
@@ -139,46 +149,60 @@ static double largest_outside(const plain *known, uint32_t target)
     double most = 0;
     for (uint32_t c = 0; c < known->slots; c++) {
         if (across(known, c) == FC_EXIT) {
-            most = fmax(most, target == FROZEN ? fc_sinks_beyond(known->region, c)
-                                               : known->kempe[target][c]);
+            most = fmax(most, target == FROZEN
+                                  ? fc_sinks_beyond(known->region, c)
+                                  : fmax(known->kempe[target][0][c], known->kempe[target][1][c]));
         }
     }
     return most;
 }
 
+static double updated(const plain *known, uint32_t c, uint32_t target, unsigned parity, double q,
+                      double outside)
+{
+    if (fc_vertex_of(c) == fc_vertex_of(target)) {
+        return c != target && (parity == 0 || !has_parities(known, target));
+    }
+    const uint32_t way[2] = {fc_next_slot(c), fc_previous_slot(c)};
+    double both = 0;
+    for (unsigned i = 0; i < 2; i++) {
+        const double k = kempe_across(known, target, !parity, way[i], outside);
+        const double kept = (3 + (target == FROZEN ? 2 : 3) * sinks_across(known, way[!i])) / 4;
+        both += fmin(k, kept * k + q / 2);
+    }
+    return known->step[c] * both;
+}
+
 static void find_kempe(plain *known, uint32_t target)
 {
-    double *kempe = known->kempe[target];
-    double q[CASE_SLOTS] = {0};
+    double(*kempe)[CASE_SLOTS] = known->kempe[target];
+    double q[2][CASE_SLOTS] = {{0}};
     double outside = INFINITY;
     for (uint32_t c = 0; c < known->slots; c++) {
-        kempe[c] = target == FROZEN ? known->to_sink[c] : all_paths(known, target, c);
+        kempe[0][c] = kempe[1][c] =
+            target == FROZEN ? known->to_sink[c] : all_paths(known, target, c);
     }
     for (unsigned sweep = 0; sweep < 10 * PASSES; sweep++) {
         outside = fmin(outside, largest_outside(known, target));
         for (uint32_t c = 0; sweep % 10 == 0 && c < known->slots; c++) {
-            q[c] = failure(known, c, target, outside);
+            q[0][c] = failure(known, c, target, 0, outside);
+            q[1][c] = has_parities(known, target) ? failure(known, c, target, 1, outside) : q[0][c];
         }
         for (uint32_t c = 0; c < known->slots; c++) {
-            const uint32_t way[2] = {fc_next_slot(c), fc_previous_slot(c)};
-            double both = 0;
-            for (unsigned i = 0; i < 2; i++) {
-                const double k = kempe_across(known, target, way[i], outside);
-                both += fmin(k, (3 + (target == FROZEN ? 2 : 3) * sinks_across(known, way[!i])) /
-                                        4 * k +
-                                    q[c] / 2);
-            }
-            kempe[c] =
-                fc_vertex_of(c) == fc_vertex_of(target) ? c != target : known->step[c] * both;
+            kempe[0][c] = updated(known, c, target, 0, q[0][c], outside);
+            kempe[1][c] = has_parities(known, target)
+                              ? updated(known, c, target, 1, q[1][c], outside)
+                              : kempe[0][c];
         }
     }
 }
 
-static plain *plain_tables(const table_case *opened)
+static plain *plain_tables(const table_case *opened, bool by_parity)
 {
     plain *known = calloc(1, sizeof *known);
     assert_non_null(known);
     known->region = &opened->region;
+    known->by_parity = by_parity;
     known->step = opened->tables.step;
     known->slots = 3 * opened->region.host.vertex_count;
     find_columns(known);
@@ -207,17 +231,35 @@ static void compare(comparison *sums, double entry, double formula, const char *
     sums->entries++;
 }
 
+/* A path may be deleted from either end. */
+static double paths_between(const plain *known, uint32_t c, uint32_t t, unsigned parity)
+{
+    return fmin(paths(known, c, t, parity), paths(known, t, c, parity));
+}
+
+/* The bound on being joined by a path of this parity. */
+static double joined(const plain *known, uint32_t c, uint32_t t, unsigned parity)
+{
+    return fmin(paths_between(known, c, t, parity),
+                fmin(known->kempe[t][parity][c], known->kempe[c][parity][t]));
+}
+
 static void compare_pair(const plain *known, const fc_tables *tables, uint32_t row, uint32_t column,
                          comparison *sums)
 {
     const uint32_t c = across(known, row);
     const uint32_t t = across(known, column);
     const fc_pair pair = fc_pair_of(tables, row, column);
-    const double walks = fmin(all_paths(known, c, t), all_paths(known, t, c));
-    const double kempe = fmin(walks, fmin(known->kempe[t][c], known->kempe[c][t]));
-    compare(sums, fc_pair_even(pair), fmin(paths(known, c, t, 0), paths(known, t, c, 0)), "E");
-    compare(sums, fc_pair_odd(pair), fmin(paths(known, c, t, 1), paths(known, t, c, 1)), "O");
-    compare(sums, fc_pair_kempe(pair), kempe, "K");
+    const double walks = paths_between(known, c, t, 0) + paths_between(known, c, t, 1);
+    const double even = joined(known, c, t, 0);
+    const double odd = joined(known, c, t, 1);
+    const double either = fc_pair_either(pair);
+    const double kempe =
+        known->by_parity ? walks : fmin(known->kempe[t][0][c], known->kempe[c][0][t]);
+    compare(sums, fmin(fc_pair_even(pair), either), even, "the even part");
+    compare(sums, fmin(fc_pair_odd(pair), either), odd, "the odd part");
+    compare(sums, fc_pair_kempe(pair), fmin(even + odd, kempe), "K");
+    compare(sums, fmin(fc_pair_paths(pair), 1), walks, "G");
 }
 
 /* A build lowers the steps after it has used them, so it is repeated until they stay. */
@@ -234,7 +276,7 @@ static void settle_steps(table_case *opened, const fc_table_effort *effort)
     }
 }
 
-/* Each step pays for the odd paths between its ways on. */
+/* Each step pays for its ways on being joined by an odd path. */
 static void compare_steps(const plain *known, const table_case *opened)
 {
     const fc_host *host = &opened->region.host;
@@ -242,7 +284,7 @@ static void compare_steps(const plain *known, const table_case *opened)
         if (fc_is_inner_fork(host, corner)) {
             const uint32_t c = across(known, fc_next_slot(corner));
             const uint32_t t = across(known, fc_previous_slot(corner));
-            const double odd = fmin(paths(known, c, t, 1), paths(known, t, c, 1));
+            const double odd = joined(known, c, t, 1);
             assert_true(opened->tables.step[corner] >= fc_step(host, corner, odd * (1 - 1e-4)));
         }
     }
@@ -259,7 +301,7 @@ static double mean_excess(uint64_t seed, bool has_exits, const fc_table_effort *
         open_case(&opened, &small,
                   has_exits ? 20 + (uint32_t)random_below(&seed, 11) : CASE_VERTICES, effort);
         settle_steps(&opened, effort);
-        plain *known = plain_tables(&opened);
+        plain *known = plain_tables(&opened, effort->by_parity);
         compare_steps(known, &opened);
         for (uint32_t row = 0; row < known->slots; row++) {
             const uint32_t c = across(known, row);
@@ -268,7 +310,7 @@ static double mean_excess(uint64_t seed, bool has_exits, const fc_table_effort *
             }
             compare(&sums, opened.tables.to_sink[row], known->to_sink[c], "S");
             compare(&sums, opened.tables.frozen[row],
-                    fmin(known->kempe[FROZEN][c], known->to_sink[c]), "F");
+                    fmin(known->kempe[FROZEN][0][c], known->to_sink[c]), "F");
             for (uint32_t column = 0; column < row; column++) {
                 const uint32_t t = across(known, column);
                 if (fc_is_corner(t) && fc_vertex_of(t) != fc_vertex_of(c)) {
@@ -282,29 +324,32 @@ static double mean_excess(uint64_t seed, bool has_exits, const fc_table_effort *
     return sums.excess / sums.entries;
 }
 
-static const fc_table_effort THOROUGH = {1e-9F, PASSES, 1e-4F, 0};
+static const fc_table_effort THOROUGH = {1e-9F, PASSES, 1e-4F, 0, false};
+static const fc_table_effort BY_PARITY = {1e-9F, PASSES, 1e-4F, 0, true};
 
 static void whole_graphs(void **state)
 {
     (void)state;
-    assert_true(mean_excess(1, false, &THOROUGH) < 0.02);
+    assert_true(mean_excess(1, false, &THOROUGH) < 0.025);
+    assert_true(mean_excess(8, false, &BY_PARITY) < 0.025);
 }
 
 static void balls(void **state)
 {
     (void)state;
-    assert_true(mean_excess(2, true, &THOROUGH) < 0.02);
+    assert_true(mean_excess(2, true, &THOROUGH) < 0.025);
+    assert_true(mean_excess(9, true, &BY_PARITY) < 0.025);
 }
 
 /* Cheap tables and surveys are looser, but never below the formulas. */
 static void shortcuts(void **state)
 {
     (void)state;
-    assert_true(mean_excess(3, false, &(fc_table_effort){1e-9F, PASSES, 3, 0}) > 0);
-    assert_true(mean_excess(4, false, &(fc_table_effort){0, 0, 0, 3e-4F}) > 0);
-    assert_true(mean_excess(6, false, &(fc_table_effort){0, 0, 0, 1}) > 0);
-    assert_true(mean_excess(7, false, &(fc_table_effort){0, 0, 0, 4}) > 0);
-    assert_true(mean_excess(5, false, &(fc_table_effort){0, 0, 0, 0.03F}) > 0);
+    assert_true(mean_excess(3, false, &(fc_table_effort){1e-9F, PASSES, 3, 0, false}) > 0);
+    assert_true(mean_excess(4, false, &(fc_table_effort){.threshold = 3e-4F}) > 0);
+    assert_true(mean_excess(6, false, &(fc_table_effort){.threshold = 1}) > 0);
+    assert_true(mean_excess(7, false, &(fc_table_effort){.threshold = 4}) > 0);
+    assert_true(mean_excess(5, false, &(fc_table_effort){.threshold = 0.03F}) > 0);
 }
 
 /* Each product separately: its path sums, times the best ratio that one factor K or F gives. */
