@@ -1,6 +1,7 @@
 #include "driver/driver.h"
 #include "driver/schedule.h"
 #include "driver/shard.h"
+#include "driver/shortfall.h"
 #include "driver/tolerance.h"
 #include "driver/total.h"
 #include "driver/value.h"
@@ -66,6 +67,11 @@ static double width_to_ask(const fc_settings *settings, double ln)
     return fc_max(width, FC_ROUNDOFF);
 }
 
+static double integer_work(double width)
+{
+    return width == 0 ? INFINITY : SPARE_INTEGER_WORK;
+}
+
 /* A tolerance on ln Z rests on a guess at its size, and may need further rounds. */
 static fourcolor_status count_whole(fc_session *session)
 {
@@ -75,12 +81,8 @@ static fourcolor_status count_whole(fc_session *session)
         fc_answer total;
         fourcolor__total_interval(session, false, &total);
         width = fc_min(0.8 * width, width_to_ask(settings, 0.98 * total.ln_estimate));
-        const fourcolor_status solved =
-            settings->method == FOURCOLOR_GIRTH
-                ? FOURCOLOR_OK
-                : fourcolor__solve_parts(session, (fc_budget){width, true});
-        const fourcolor_status concluded =
-            conclude(session, width == 0 ? INFINITY : SPARE_INTEGER_WORK);
+        const fourcolor_status solved = fourcolor__solve_parts(session, (fc_budget){width, true});
+        const fourcolor_status concluded = conclude(session, integer_work(width));
         if (solved == FOURCOLOR_OUT_OF_REACH && session->result->met) {
             return concluded;
         }
@@ -93,9 +95,7 @@ static fourcolor_status count_whole(fc_session *session)
             break;
         }
     }
-    session->forecast_end = INFINITY;
-    return fourcolor__say(&session->result->message, FOURCOLOR_OUT_OF_REACH,
-                          "out of reach: the tolerance is finer than rounding allows");
+    return fourcolor__blame_rounding(session);
 }
 
 /* A size that |ln Z| is known to reach. */
@@ -129,11 +129,8 @@ static fourcolor_status count_shard(fc_session *session)
     session->publish = NULL;
     fourcolor__share_out(session);
     const double width = width_to_ask(settings, isfinite(ln) ? ln : 0);
-    const fourcolor_status status = settings->method == FOURCOLOR_GIRTH
-                                        ? FOURCOLOR_OK
-                                        : fourcolor__solve_parts(session, (fc_budget){width, true});
-    return fourcolor__write_shard(session, status, true,
-                                  width == 0 ? INFINITY : SPARE_INTEGER_WORK);
+    const fourcolor_status status = fourcolor__solve_parts(session, (fc_budget){width, true});
+    return fourcolor__write_shard(session, status, true, integer_work(width));
 }
 
 fourcolor_status fourcolor__count(const fourcolor_instance *instance, const fc_settings *settings,
@@ -142,6 +139,7 @@ fourcolor_status fourcolor__count(const fourcolor_instance *instance, const fc_s
     fc_session session;
     FC_TRY(fourcolor__session_open(&session, instance, settings, result));
     session.publish = publish;
+    /* A forced approximation sees the graph as it was given. */
     const bool peel = (settings->method == FOURCOLOR_AUTO || settings->method == FOURCOLOR_EXACT) &&
                       !settings->only_method && !(settings->switches & FC_NO_REDUCTIONS);
     fourcolor_status status = fourcolor__session_prepare(&session, peel);

@@ -1,20 +1,22 @@
 #include "driver/deepen.h"
 
 #include "driver/methods.h"
-#include "driver/prior.h"
 
 /* A job forecast to take longer gets cheap passes first, so that a stop finds a good interval. */
 static const double LONG_WORK = 6;
 static const double WARM_UP_SHARE = 1.0 / 40;
 /* For each vertex: a pass with less than this overruns it, and hardly improves on the prior. */
 static const double LEAST_WARM_UP = 3e-6;
+/* A capped pass may cost this much, or this many times all the passes before it. */
 static const double FIRST_CAPPED_WORK = 0.25;
 static const double CAPPED_GROWTH = 8;
 /* Under a time limit a forecast that is a little over may well be wrong. */
 static const double TIMED_LEEWAY = 4;
 /* What approximate methods aim at while an exact count is wanted. */
 static const double STOPGAP_WIDTH = 2e-3;
+/* A pass falls far short if it ends this many times wider than planned. */
 static const double FAR_SHORT = 3;
+/* A method is dropped after this many passes in a row that hardly narrow the answer. */
 enum { MOST_STALLS = 4 };
 
 typedef struct candidate {
@@ -37,25 +39,6 @@ typedef struct deepening {
     bool is_finished;
 } deepening;
 
-static bool is_relative(const fc_settings *settings)
-{
-    return settings->tolerance.kind == FOURCOLOR_RELATIVE_EPS;
-}
-
-double fourcolor__part_width(const fc_part *part, const fc_settings *settings)
-{
-    double widest = part->target_count == 0 ? fc_width(part->answer.ln) : 0;
-    for (size_t i = 0; i < (size_t)part->target_count * part->problem->rules->states; i++) {
-        const fc_interval probability = part->answer.probability[i];
-        double width = fc_width(probability);
-        if (width > 0 && is_relative(settings)) {
-            width = probability.lo > 0 ? width / probability.lo : INFINITY;
-        }
-        widest = fc_max(widest, width);
-    }
-    return widest;
-}
-
 static bool is_allowed(const fc_settings *settings, const fc_method *method)
 {
     return settings->only_method
@@ -63,15 +46,32 @@ static bool is_allowed(const fc_settings *settings, const fc_method *method)
                : settings->method == FOURCOLOR_AUTO || settings->method == method->name;
 }
 
+/* A list no longer than its degree leaves only the exact method. */
+static fourcolor_status find_short_list(fc_run *run, const fc_problem *problem, uint32_t *vertex)
+{
+    *vertex = problem->vertex_count;
+    if (problem->rules->model != FOURCOLOR_COLORINGS ||
+        (!problem->lists && problem->max_degree < problem->rules->states)) {
+        return FOURCOLOR_OK;
+    }
+    for (uint32_t v = 0; v < *vertex; v++) {
+        FC_TRY(fc_poll_at(run, v));
+        if (fc_state_count(fc_list(problem, v)) <= fc_degree(problem, v)) {
+            *vertex = v;
+        }
+    }
+    return FOURCOLOR_OK;
+}
+
 /* The exact method stands last, and stands in for a forced method that does not apply. */
 static fourcolor_status list_candidates(deepening *work)
 {
     const fc_settings *settings = work->demand->settings;
     const fc_problem *problem = work->task.problem;
-    FC_TRY(fourcolor__find_tight_vertex(work->task.run, problem, &work->shortfall->tight_vertex));
-    const bool in_class = work->shortfall->tight_vertex == problem->vertex_count;
+    FC_TRY(find_short_list(work->task.run, problem, &work->shortfall->short_list));
+    const bool has_long_lists = work->shortfall->short_list == problem->vertex_count;
     const char *refusal = NULL;
-    for (const fc_method *const *method = fourcolor__methods; in_class && *method; method++) {
+    for (const fc_method *const *method = fourcolor__methods; has_long_lists && *method; method++) {
         if (!(*method)->is_exact && is_allowed(settings, *method)) {
             refusal = (*method)->refusal(&work->task);
             if (!refusal) {
@@ -126,7 +126,8 @@ static fourcolor_status ask(deepening *work, candidate *one, double pass_work, d
     const fc_plan nothing = {.work = INFINITY};
     const bool is_stopgap = work->demand->width == 0 && !one->method->is_exact;
     const fc_goal goal = {is_stopgap ? STOPGAP_WIDTH : work->demand->width,
-                          is_relative(work->demand->settings) && work->part->target_count > 0,
+                          work->demand->settings->tolerance.kind == FOURCOLOR_RELATIVE_EPS &&
+                              work->part->target_count > 0,
                           pass_work, rival_work};
     one->plan = nothing;
     if (one->is_dropped || (is_stopgap && (isinf(pass_work) || work->width <= goal.width))) {
@@ -276,12 +277,16 @@ static fourcolor_status advance(deepening *work)
     } else if (deserves_warm_up(work, needed)) {
         allowance = WARM_UP_SHARE * needed;
     }
-    if (allowance > 0 && work->task.depth < 0) {
+    const bool tries_capped = allowance > 0 && work->task.depth < 0;
+    if (tries_capped) {
         bool ran = false;
         FC_TRY(try_capped_pass(work, allowance, &ran));
         if (ran) {
             return FOURCOLOR_OK;
         }
+    }
+    /* Capped plans have replaced the full ones, or hurried ones have left no forecast to report. */
+    if (tries_capped || (is_hurried && !cheapest)) {
         FC_TRY(find_cheapest(work, INFINITY, &cheapest));
     }
     if (!cheapest || needed > (is_timed ? TIMED_LEEWAY : 1) * affordable) {
@@ -298,17 +303,22 @@ static bool is_done(const deepening *work)
                                  !fc_may_be_zero(work->part));
 }
 
+static fourcolor_status take_exact_if_trivial(deepening *work)
+{
+    const double trivial_work = work->demand->trivial_work;
+    candidate *last = &work->candidates[work->count > 0 ? work->count - 1 : 0];
+    if (work->count == 0 || !last->method->is_exact || work->part->split != 0) {
+        return FOURCOLOR_OK;
+    }
+    FC_TRY(ask(work, last, INFINITY, trivial_work));
+    const bool is_trivial = last->plan.pass_work > 0 && last->plan.work <= trivial_work;
+    return is_trivial ? run_pass(work, last, last->plan.work) : FOURCOLOR_OK;
+}
+
 static fourcolor_status deepen(deepening *work)
 {
-    const fc_demand *demand = work->demand;
     FC_TRY(list_candidates(work));
-    candidate *last = &work->candidates[work->count > 0 ? work->count - 1 : 0];
-    if (work->count > 0 && last->method->is_exact && work->part->split == 0) {
-        FC_TRY(ask(work, last, INFINITY, demand->trivial_work));
-        if (last->plan.pass_work > 0 && last->plan.work <= demand->trivial_work) {
-            FC_TRY(run_pass(work, last, last->plan.work));
-        }
-    }
+    FC_TRY(take_exact_if_trivial(work));
     while (!is_done(work)) {
         FC_TRY(fourcolor__poll(work->task.run));
         FC_TRY(advance(work));

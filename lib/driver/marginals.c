@@ -1,6 +1,7 @@
 #include "driver/driver.h"
 #include "driver/regular.h"
 #include "driver/schedule.h"
+#include "driver/shortfall.h"
 #include "driver/tolerance.h"
 #include "driver/value.h"
 
@@ -156,9 +157,10 @@ static fourcolor_status assign_to_parts(fc_session *session, bool *has_part)
 {
     const fc_marginals *marginals = &session->result->marginals;
     const uint32_t end = marginals->first_vertex + marginals->vertex_count;
+    size_t steps = 0;
     for (uint32_t p = 0; p < session->part_count; p++) {
-        FC_TRY(fc_poll_at(&session->run, p));
         fc_part *part = &session->parts[p];
+        FC_TRY(fc_poll_after(&session->run, &steps, part->problem->vertex_count));
         part->first_target = rank_in(part->problem, marginals->first_vertex);
         const uint32_t count = rank_in(part->problem, end) - part->first_target;
         if (count > 0 && !is_symmetric(session, part->problem)) {
@@ -214,8 +216,8 @@ static fourcolor_status solve(fc_session *session)
     fourcolor_result *result = session->result;
     FC_TRY(fourcolor__session_prepare(session, false));
     fourcolor_status status = is_unsatisfiable(session) ? FOURCOLOR_OK : assign_targets(session);
-    if (status == FOURCOLOR_OK && settings->method != FOURCOLOR_GIRTH) {
-        const double width = fc_max(1.998 * settings->tolerance.eps - 16 * FC_ROUNDOFF, 0);
+    if (status == FOURCOLOR_OK) {
+        const double width = fourcolor__width_for_probability(settings->tolerance);
         const bool is_exact = settings->method == FOURCOLOR_EXACT;
         status = fourcolor__solve_parts(session, (fc_budget){is_exact ? 0 : width, false});
     }
@@ -229,11 +231,8 @@ static fourcolor_status solve(fc_session *session)
     publish(session);
     judge(session);
     FC_TRY(status);
-    if (result->met || fc_is_formula(settings)) {
-        return FOURCOLOR_OK;
-    }
-    return fourcolor__say(&result->message, FOURCOLOR_OUT_OF_REACH,
-                          "out of reach: the tolerance is finer than rounding allows");
+    return result->met || fc_is_formula(settings) ? FOURCOLOR_OK
+                                                  : fourcolor__blame_rounding(session);
 }
 
 fourcolor_status fourcolor__marginals(const fourcolor_instance *instance, uint32_t first_vertex,

@@ -5,6 +5,7 @@ library_sources += files(
   'merge.c',
   'methods.c',
   'outcome.c',
+  'part.c',
   'prior.c',
   'regular.c',
   'schedule.c',

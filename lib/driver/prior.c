@@ -108,20 +108,3 @@ fourcolor_status fourcolor__prior(fc_run *run, const fc_problem *problem, fc_ans
     two_state_prior(problem, answer);
     return FOURCOLOR_OK;
 }
-
-fourcolor_status fourcolor__find_tight_vertex(fc_run *run, const fc_problem *problem,
-                                              uint32_t *vertex)
-{
-    *vertex = problem->vertex_count;
-    if (problem->rules->model != FOURCOLOR_COLORINGS ||
-        (!problem->lists && problem->max_degree < problem->rules->states)) {
-        return FOURCOLOR_OK;
-    }
-    for (uint32_t v = 0; v < *vertex; v++) {
-        FC_TRY(fc_poll_at(run, v));
-        if (fc_state_count(fc_list(problem, v)) <= fc_degree(problem, v)) {
-            *vertex = v;
-        }
-    }
-    return FOURCOLOR_OK;
-}

@@ -11,8 +11,4 @@ fc_interval fourcolor__instance_bounds(const fourcolor_instance *instance);
 /* Sets the answer's ln to true bounds, and its estimate to the large-girth formula. */
 fourcolor_status fourcolor__prior(fc_run *run, const fc_problem *problem, fc_answer *answer);
 
-/* The first vertex whose list is not longer than its degree, or the vertex count if none is. */
-fourcolor_status fourcolor__find_tight_vertex(fc_run *run, const fc_problem *problem,
-                                              uint32_t *vertex);
-
 #endif

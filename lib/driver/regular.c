@@ -100,3 +100,17 @@ fourcolor_status fourcolor__regular_limit(const fc_rules *rules, unsigned degree
                             fc_mul(fc_point(0.5 * degree), fourcolor__ln(fc_ratio(q - 1, q))));
     return FOURCOLOR_OK;
 }
+
+fourcolor_status fourcolor__check_girth_range(const fc_problem *problem, fc_message *message)
+{
+    const fc_rules *rules = problem->rules;
+    const bool is_regular =
+        (uint64_t)problem->max_degree * problem->vertex_count == 2 * (uint64_t)problem->edge_count;
+    if (rules->model == FOURCOLOR_COLORINGS ? rules->unit_activities && !problem->lists
+                                            : rules->model != FOURCOLOR_MATCHINGS && is_regular) {
+        return FOURCOLOR_OK;
+    }
+    return fourcolor__say(message, FOURCOLOR_BAD_ARGUMENT,
+                          "the girth formula covers colourings without lists, pins or activities, "
+                          "and independent sets of regular graphs");
+}

@@ -81,9 +81,11 @@ static fourcolor_status solve_in_crowd(void *context, size_t index, unsigned wor
         CROWD * weight_of(plan, part) > plan->vertices_left) {
         return FOURCOLOR_OK;
     }
+    /* A poll that has someone to tell reads the clock, which a tiny part would notice. */
+    const bool may_stop = parent->report || isfinite(parent->deadline);
     fc_run run = {.threads = 1,
                   .switches = parent->switches,
-                  .report = poll_parent,
+                  .report = may_stop ? poll_parent : NULL,
                   .report_context = parent};
     fourcolor__memory_init(&run.memory, parent->memory.allocator, plan->crowd_memory);
     fourcolor__run_start(&run, INFINITY);
@@ -190,6 +192,9 @@ static fourcolor_status solve_by_size(schedule *plan)
 
 fourcolor_status fourcolor__solve_parts(fc_session *session, fc_budget budget)
 {
+    if (session->settings->method == FOURCOLOR_GIRTH) {
+        return FOURCOLOR_OK;
+    }
     schedule plan = {.session = session, .budget = budget, .width_left = budget.width};
     for (uint32_t p = 0; p < session->part_count; p++) {
         const fc_part *part = &session->parts[p];

@@ -12,7 +12,8 @@ typedef struct fc_budget {
 
 /*
  * Deepens each wanted part, and stops early if one turns out to count 0. A width of 0 asks for the
- * exact method. Among marginals, a part without targets is counted until it is known not to be 0.
+ * exact method, and the girth formula keeps the priors. Among marginals, a part without targets is
+ * counted until it is known not to be 0.
  */
 fourcolor_status fourcolor__solve_parts(fc_session *session, fc_budget budget);
 

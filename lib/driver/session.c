@@ -1,6 +1,7 @@
 #include "driver/session.h"
 
 #include "driver/prior.h"
+#include "driver/regular.h"
 #include "support/jobs.h"
 
 static bool report(void *context)
@@ -47,21 +48,6 @@ fourcolor_status fourcolor__session_open(fc_session *session, const fourcolor_in
     return FOURCOLOR_OK;
 }
 
-/* The large-girth theorems cover plain colourings, and independent sets of regular graphs. */
-static fourcolor_status check_girth_range(const fc_session *session, const fc_problem *problem)
-{
-    const fc_rules *rules = problem->rules;
-    const bool is_regular =
-        (uint64_t)problem->max_degree * problem->vertex_count == 2 * (uint64_t)problem->edge_count;
-    if (rules->model == FOURCOLOR_COLORINGS ? rules->unit_activities && !problem->lists
-                                            : rules->model != FOURCOLOR_MATCHINGS && is_regular) {
-        return FOURCOLOR_OK;
-    }
-    return fourcolor__say(&session->result->message, FOURCOLOR_BAD_ARGUMENT,
-                          "the girth formula covers colourings without lists, pins or activities, "
-                          "and independent sets of regular graphs");
-}
-
 fourcolor_status fourcolor__session_prepare(fc_session *session, bool peel)
 {
     fc_run *run = &session->run;
@@ -75,12 +61,14 @@ fourcolor_status fourcolor__session_prepare(fc_session *session, bool peel)
     if (!session->parts) {
         return fc_memory_failure(&run->memory);
     }
+    size_t steps = 0;
     for (uint32_t p = 0; p < layout->problem_count; p++) {
-        FC_TRY(fc_poll_at(run, (size_t)p << 4 | 15));
+        FC_TRY(fc_poll_after(run, &steps, layout->problems[p].vertex_count));
         fc_part *part = &session->parts[p];
         *part = (fc_part){.problem = &layout->problems[p],
                           .method = by_girth ? FOURCOLOR_GIRTH : FOURCOLOR_AUTO};
-        FC_TRY(by_girth ? check_girth_range(session, part->problem) : FOURCOLOR_OK);
+        FC_TRY(by_girth ? fourcolor__check_girth_range(part->problem, &session->result->message)
+                        : FOURCOLOR_OK);
         FC_TRY(fourcolor__prior(run, part->problem, &part->answer));
     }
     session->part_count = layout->problem_count;

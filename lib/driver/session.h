@@ -1,9 +1,9 @@
-/* What counts and marginals have in common: the run, the parts, and solving those in turn. */
+/* What counts and marginals have in common: the run, the normal form and its parts. */
 #ifndef FC_SESSION_H
 #define FC_SESSION_H
 
-#include "driver/deepen.h"
 #include "driver/outcome.h"
+#include "driver/part.h"
 #include "model/normalize.h"
 
 typedef struct fc_session {

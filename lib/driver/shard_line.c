@@ -182,8 +182,7 @@ fourcolor_status fourcolor__shard_line_read(fc_run *run, const char *text, size_
     if (!io.text) {
         return fourcolor__say(message, FOURCOLOR_NO_MEMORY, "out of memory");
     }
-    /* No field holds white space, so a line that an editor or a JSON tool spaced out still reads.
-     */
+    /* No field holds white space, so a line that a JSON tool has spaced out still reads. */
     for (size_t i = length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < length; i++) {
         if (text[i] != ' ' && text[i] != '\t' && text[i] != '\r' && text[i] != '\n') {
             io.text[io.length++] = text[i];

@@ -12,8 +12,7 @@ typedef struct fc_shard_line {
     double eps;
     uint64_t is_formula, is_tight, method, status;
     fc_interval whole; /* bounds on the whole ln Z */
-    /* Z is the product of every shard's first value, times each further value summed over shards.
-     */
+    /* Z is the product of every shard's first value, times each further value's sum. */
     fc_answer *values;
     uint64_t value_count;
 } fc_shard_line;

@@ -29,7 +29,7 @@ static fc_message cause_text(const fc_session *session, const fc_part *part,
                              const fc_shortfall *shortfall)
 {
     const fc_problem *problem = part->problem;
-    const uint32_t v = shortfall->tight_vertex;
+    const uint32_t v = shortfall->short_list;
     fc_message text = {""};
     if (v < problem->vertex_count) {
         char name[64];
@@ -66,4 +66,11 @@ fourcolor_status fourcolor__explain_shortfall(fc_session *session, const fc_part
     }
     return fourcolor__say(message, FOURCOLOR_OUT_OF_REACH, "out of reach: %s%s", forecast.text,
                           cause.text);
+}
+
+fourcolor_status fourcolor__blame_rounding(fc_session *session)
+{
+    session->forecast_end = INFINITY;
+    return fourcolor__say(&session->result->message, FOURCOLOR_OUT_OF_REACH,
+                          "out of reach: the tolerance is finer than rounding allows");
 }

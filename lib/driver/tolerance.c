@@ -74,3 +74,8 @@ double fourcolor__width_for_ln(fc_tolerance tolerance, double ln)
     return tolerance.kind == FOURCOLOR_LN_EPS ? -fabs(ln) * expm1(-twice_ln_factor)
                                               : twice_ln_factor;
 }
+
+double fourcolor__width_for_probability(fc_tolerance tolerance)
+{
+    return fc_max(1.998 * usable(tolerance.eps) - 16 * FC_ROUNDOFF, 0);
+}

@@ -22,4 +22,7 @@ bool fourcolor__settle_estimate(double *estimate, fc_interval truth, fc_interval
 /* A width of ln Z that meets the tolerance, if ln Z is `ln`. */
 double fourcolor__width_for_ln(fc_tolerance tolerance, double ln);
 
+/* A width of each probability that meets it, or 0 if rounding leaves no room. */
+double fourcolor__width_for_probability(fc_tolerance tolerance);
+
 #endif

@@ -5,9 +5,8 @@
 #include "driver/session.h"
 
 /*
- * Sets the ln and estimate of the product of the layout's factor and the parts. In a shard it is
- * that shard's factor of Z: its wanted parts that are not summed, and the layout's factor in shard
- * 0.
+ * Sets the ln and estimate of the layout's factor times the parts. With `of_shard` it is this
+ * shard's factor of Z: its wanted parts that are not summed, and in shard 0 the layout's factor.
  */
 void fourcolor__total_interval(const fc_session *session, bool of_shard, fc_answer *total);
 

@@ -10,8 +10,7 @@ static inline bool fc_is_zero(fc_interval ln)
     return ln.hi == -INFINITY;
 }
 
-/* The sum of many logarithms, added pairwise so that rounding grows with the log of their number.
- */
+/* A sum of many logarithms, added pairwise so that rounding grows with the log of their number. */
 typedef struct fc_ln_sum {
     fc_interval partial[40]; /* entry k holds 2^k terms, if bit k of `count` is set */
     uint64_t count;

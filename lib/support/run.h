@@ -40,10 +40,20 @@ double fourcolor__seconds_now(void);
  */
 fourcolor_status fourcolor__poll(fc_run *run);
 
-/* A poll for loops with cheap steps: it asks once in 16384 of them. */
+enum { FC_POLL_STEPS = 16384 };
+
+/* A poll for loops with cheap steps: it asks once in FC_POLL_STEPS of them. */
 static inline fourcolor_status fc_poll_at(fc_run *run, size_t step)
 {
-    return step % 16384 == 16383 ? fourcolor__poll(run) : FOURCOLOR_OK;
+    return step % FC_POLL_STEPS == FC_POLL_STEPS - 1 ? fourcolor__poll(run) : FOURCOLOR_OK;
+}
+
+/* The same where steps come in lots, such as one for each vertex of a part. */
+static inline fourcolor_status fc_poll_after(fc_run *run, size_t *steps, size_t lot)
+{
+    const size_t before = *steps;
+    *steps += lot;
+    return *steps / FC_POLL_STEPS != before / FC_POLL_STEPS ? fourcolor__poll(run) : FOURCOLOR_OK;
 }
 
 /* memset with polls, for blocks that grow with the input. */

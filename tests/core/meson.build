@@ -1,4 +1,5 @@
 unit_tests += {
+  'deepen': files('test_deepen.c'),
   'normalize': files('test_normalize.c'),
   'stored-shards': files('test_stored_shards.c'),
 }

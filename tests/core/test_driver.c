@@ -1,5 +1,4 @@
-/* What the driver answers by itself: priors, trees, pins, the girth formula, limits and refusals.
- */
+/* What the driver answers by itself: priors, trees, the girth formula, limits and refusals. */
 #include "core/environment.h"
 #include "support/graphs.h"
 #include "support/support.h"
@@ -175,6 +174,20 @@ static void marginals_are_not_met_until_they_exist(void **state)
                      FOURCOLOR_UNSATISFIABLE);
 }
 
+static void a_tolerance_below_rounding_is_never_forecast_to_be_met(void **state)
+{
+    handles *own = *state;
+    use(own, "path 3");
+    const double activity = 0.3;
+    assert_int_equal(fourcolor_instance_set_activities(own->instance, &activity, 1), 0);
+    assert_int_equal(fourcolor_options_set_tolerance(own->options, FOURCOLOR_EPS, 1e-30), 0);
+    assert_int_equal(count(own), FOURCOLOR_OUT_OF_REACH);
+    assert_true(isinf(fourcolor_result_forecast(own->result)));
+    assert_int_equal(fourcolor_marginals(own->instance, own->options, own->result),
+                     FOURCOLOR_OUT_OF_REACH);
+    assert_true(isinf(fourcolor_result_forecast(own->result)));
+}
+
 static void limits_match_the_theorems(void **state)
 {
     handles *own = *state;
@@ -248,6 +261,7 @@ int main(void)
         TEST(trees_are_peeled_before_the_class_is_judged),
         TEST(the_girth_formula_is_an_estimate_beside_true_bounds),
         TEST(marginals_are_not_met_until_they_exist),
+        TEST(a_tolerance_below_rounding_is_never_forecast_to_be_met),
         TEST(limits_match_the_theorems),
         TEST(the_limit_encloses_at_any_activity),
         TEST(bad_options_are_refused_and_change_nothing),
