@@ -1,2 +1,5 @@
+library_sources += files('refusal.c')
+
+subdir('buckets')
 subdir('tables')
 subdir('walks')

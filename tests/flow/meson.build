@@ -1,2 +1,3 @@
+subdir('buckets')
 subdir('tables')
 subdir('walks')

@@ -1,5 +1,6 @@
 #include "flow/tables/balls.h"
 
+#include "flow/refusal.h"
 #include "flow/tables/ball_forecast.h"
 #include "flow/tables/classes.h"
 #include "support/jobs.h"
@@ -202,6 +203,11 @@ static fourcolor_status pass_balls(void *context, fc_answer *answer)
                                           : marginals_pass(state, answer);
 }
 
-const fc_method fourcolor__flow_balls = {FOURCOLOR_FLOW, false,      fourcolor__flow_refusal,
-                                         open_balls,     plan_balls, pass_balls,
-                                         close_balls};
+const fc_method fourcolor__flow_balls = {
+    .name = FOURCOLOR_FLOW,
+    .refusal = fourcolor__four_color_refusal,
+    .open = open_balls,
+    .plan = plan_balls,
+    .pass = pass_balls,
+    .close = close_balls,
+};

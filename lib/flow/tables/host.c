@@ -1,14 +1,5 @@
 #include "flow/tables/host.h"
 
-const char *fourcolor__flow_refusal(const fc_task *task)
-{
-    const fc_rules *rules = task->problem->rules;
-    if (rules->model != FOURCOLOR_COLORINGS || rules->states != 4 || !rules->unit_activities) {
-        return "the flow method needs colourings with 4 colours and no activities";
-    }
-    return task->problem->max_degree > 3 ? "the flow method needs degrees of at most 3" : NULL;
-}
-
 static uint32_t corner_towards(const fc_problem *problem, uint32_t vertex, uint32_t neighbor)
 {
     const uint32_t *neighbors = fc_neighbors(problem, vertex);

@@ -52,9 +52,6 @@ static inline unsigned fc_host_degree(const fc_host *host, uint32_t vertex)
     return (unsigned)(across[0] != FC_EMPTY) + (across[1] != FC_EMPTY) + (across[2] != FC_EMPTY);
 }
 
-/* NULL if the task is one of 4 colours, unit activities and degrees up to 3. */
-const char *fourcolor__flow_refusal(const fc_task *task);
-
 /* Vertices keep their numbers. Each has its neighbours in order, then its sinks, then nothing. */
 fourcolor_status fourcolor__host_build(fc_run *run, const fc_problem *problem, fc_host *host);
 

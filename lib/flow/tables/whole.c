@@ -1,5 +1,6 @@
 #include "flow/tables/whole.h"
 
+#include "flow/refusal.h"
 #include "flow/tables/stages.h"
 #include "flow/tables/whole_forecast.h"
 #include "support/jobs.h"
@@ -69,7 +70,7 @@ static fourcolor_status open_whole(const fc_task *task, void **opened)
 
 static const char *refuse_whole(const fc_task *task)
 {
-    const char *refusal = fourcolor__flow_refusal(task);
+    const char *refusal = fourcolor__four_color_refusal(task);
     const uint32_t most = task->target_count > 0 ? FC_MOST_SKETCH_VERTICES : FC_MOST_TABLE_VERTICES;
     return refusal || task->problem->vertex_count <= most
                ? refusal

@@ -361,5 +361,5 @@ fourcolor_status fourcolor__column_sums(fc_run *run, const fc_column_plan *plan,
 double fourcolor__column_work(const fc_network *network, unsigned levels)
 {
     const double sweeps = levels - sparse_levels_for(network, levels) + 4.0;
-    return 3 * sweeps * network->count * (network->count > 30000 ? 25e-9 : 7e-9);
+    return 3 * sweeps * network->count * (network->count > 30000 ? 25e-9 : 11e-9);
 }

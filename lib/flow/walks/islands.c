@@ -4,6 +4,9 @@
 
 static const unsigned CYCLE_LENGTHS[] = {7, 5, 4};
 
+/* The search slows a larger network down by more than it is likely to gain. */
+enum { MOST_SEARCHED_NODES = 150000 };
+
 static fourcolor_status mark_cycles(fc_run *run, const fc_network *network, unsigned length,
                                     uint32_t *number, uint32_t *count)
 {
@@ -61,7 +64,7 @@ fourcolor_status fourcolor__find_islands(fc_run *run, fc_network *network, uint3
                                          uint32_t *count)
 {
     const size_t bytes = ((size_t)network->count + 1) * sizeof *number;
-    const bool may_try = !network->has_sinks && network->count <= FC_MOST_SEARCHED_NODES &&
+    const bool may_try = !network->has_sinks && network->count <= MOST_SEARCHED_NODES &&
                          !(run->switches & FC_NO_REDUCTIONS);
     number[0] = 0;
     for (size_t i = 0; may_try && i < sizeof CYCLE_LENGTHS / sizeof *CYCLE_LENGTHS; i++) {

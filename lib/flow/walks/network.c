@@ -26,27 +26,6 @@ static unsigned sinks_of(const fc_problem *problem, uint32_t vertex)
     return problem->rules->states - fc_state_count(fc_list(problem, vertex));
 }
 
-const char *fourcolor__network_refusal(const fc_task *task)
-{
-    const fc_problem *problem = task->problem;
-    const fc_rules *rules = problem->rules;
-    if (rules->model != FOURCOLOR_COLORINGS || rules->states < 4 || !rules->unit_activities) {
-        return "the flow method needs colourings with 4 colours or more and no activities";
-    }
-    if (problem->max_degree > 3) {
-        return "the flow method needs degrees of at most 3";
-    }
-    if (task->target_count > 0) {
-        return "the flow method gives marginals for 4 colours only";
-    }
-    for (uint32_t v = 0; rules->states > 4 && problem->lists && v < problem->vertex_count; v++) {
-        if (fc_degree(problem, v) + sinks_of(problem, v) > 3) {
-            return "the flow method needs each degree plus the colours missing to be at most 3";
-        }
-    }
-    return NULL;
-}
-
 static fc_node node_for(const fc_problem *problem, uint32_t vertex)
 {
     fc_node node = {.kind = FC_PLAIN_KIND};

@@ -103,14 +103,8 @@ static inline double fc_step_bound(const fc_network *network, uint32_t node, uns
     return network->steps[here->kind].bound[port] * here->lift * network->past_edge[is_gone];
 }
 
-/* Searches for short cycles slow a larger network down by more than they are likely to gain. */
-enum { FC_MOST_SEARCHED_NODES = 150000 };
-
 /* Whether the node is on a cycle of at most this many edges. */
 bool fourcolor__is_on_cycle(const fc_network *network, uint32_t node, unsigned length);
-
-/* NULL if the task is a count of colourings that a network can hold. */
-const char *fourcolor__network_refusal(const fc_task *task);
 
 /* Reduces the problem, unless the run forbids it, and numbers what is left breadth-first. */
 fourcolor_status fourcolor__network_build(fc_run *run, const fc_problem *problem,

@@ -4,7 +4,10 @@
 #include "support/kernel.h"
 
 /* Clusters are sought from cycles this short. A lattice has many such cycles and no cluster. */
-enum { CLUSTER_CYCLE = 5, FREE_SEARCHES = 256, SEARCHES_PER_CLUSTER = 64 };
+enum { CLUSTER_CYCLE = 5, FREE_SEARCHES = 256, SEARCHES_PER_CLUSTER = 8 };
+/* The larger the network, the less a rare cluster matters, and the fewer nodes are tried for free.
+ */
+enum { FREE_NODES_BY_SIZE = INT32_MAX, NODES_PER_CLUSTER = 256 };
 
 enum { AHEAD = 4 };
 
@@ -203,8 +206,9 @@ static fourcolor_status merge_cluster(reducer *work, const fc_cluster *cluster)
 static fourcolor_status merge_clusters(reducer *work)
 {
     const fc_network *network = work->network;
-    size_t searches = network->count <= FC_MOST_SEARCHED_NODES ? FREE_SEARCHES : 0;
-    for (uint32_t node = 1; searches > 0 && node <= network->count; node++) {
+    size_t searches = FREE_SEARCHES;
+    size_t last = FREE_NODES_BY_SIZE / ((size_t)network->count + 1) + NODES_PER_CLUSTER;
+    for (uint32_t node = 1; searches > 0 && node <= last && node <= network->count; node++) {
         if (fourcolor__is_on_cycle(network, node, CLUSTER_CYCLE) &&
             !fourcolor__is_on_cycle(network, node, 3)) {
             fc_cluster cluster;
@@ -212,9 +216,11 @@ static fourcolor_status merge_clusters(reducer *work)
             if (fourcolor__find_cluster(network, node, &cluster)) {
                 FC_TRY(merge_cluster(work, &cluster));
                 searches += SEARCHES_PER_CLUSTER;
+                last += NODES_PER_CLUSTER;
             }
             FC_TRY(fourcolor__poll(work->run));
         }
+        FC_TRY(fc_poll_at(work->run, 16 * (size_t)node + 15));
     }
     return FOURCOLOR_OK;
 }

@@ -1,9 +1,13 @@
 #include "flow/walks/walks.h"
 
+#include "flow/refusal.h"
 #include "flow/walks/rungs.h"
 #include "support/hash.h"
 
 static const double BUILD_WORK = 5e-7; /* for each vertex */
+/* Sampling costs about two of the lowest rungs, which is too much beside a quick rival. */
+static const double QUICK_RIVAL = 0.04;
+static const double RIVAL_RUNGS = 15;
 static const double UNEVEN_SHARE = 0.1;
 /* A shard spends up to this on the second order, for fear of a few squares that a sample missed. */
 static const double CAUTIOUS_WORK = 2;
@@ -30,6 +34,12 @@ typedef struct walks {
     record records[2];
     choice next;
 } walks;
+
+static const char *refuse_walks(const fc_task *task)
+{
+    const char *refusal = fourcolor__flow_refusal(task);
+    return refusal || task->target_count == 0 ? refusal : "walks give no marginals";
+}
 
 static fourcolor_status open_walks(const fc_task *task, void **state)
 {
@@ -116,11 +126,37 @@ static double cautious_work(const walks *self, const fc_goal *goal)
     return UNSEEN_SQUARES * square > goal->width / shards ? CAUTIOUS_WORK * shards : 0;
 }
 
+static bool may_use_second(const walks *self)
+{
+    return may_use(self, 1) && 1.1 * (double)fourcolor__theta_bytes(&self->network) <
+                                   (double)fourcolor__memory_left(&self->task->run->memory);
+}
+
+/* Past the price of the second order, the first gains little and its samples miss short cycles. */
+static fourcolor_status climb_first(walks *self, const fc_goal *goal, double most_work)
+{
+    const double price = self->forecaster.orders[1].count > 0
+                             ? self->forecaster.orders[1].rungs->work
+                             : fourcolor__next_rung_work(&self->forecaster, 1);
+    if (may_use_second(self) && price < most_work) {
+        FC_TRY(climb(self, 0, goal, price, &self->next));
+        choice second = {0};
+        FC_TRY(self->next.meets_goal ? FOURCOLOR_OK : climb(self, 1, goal, most_work, &second));
+        most_work = second.meets_goal ? second.rung->work / 2 : most_work;
+    }
+    return climb(self, 0, goal, most_work, &self->next);
+}
+
 static fourcolor_status choose(walks *self, const fc_goal *goal, fc_plan *plan)
 {
     double most_work = fc_min(goal->rival_work, goal->pass_work * self->task->shards);
+    if (self->forecaster.orders[0].count == 0 &&
+        goal->rival_work <
+            fc_min(QUICK_RIVAL, RIVAL_RUNGS * fourcolor__next_rung_work(&self->forecaster, 0))) {
+        return FOURCOLOR_OK;
+    }
     if (may_use(self, 0)) {
-        FC_TRY(climb(self, 0, goal, most_work, &self->next));
+        FC_TRY(climb_first(self, goal, most_work));
     }
     const double caution = self->next.meets_goal ? cautious_work(self, goal) : 0;
     if (self->next.meets_goal) {
@@ -129,8 +165,7 @@ static fourcolor_status choose(walks *self, const fc_goal *goal, fc_plan *plan)
     if ((!self->next.meets_goal || isinf(caution)) && !self->network.has_sinks) {
         plan->bytes = (double)fourcolor__theta_bytes(&self->network);
     }
-    if (may_use(self, 1) && 1.1 * (double)fourcolor__theta_bytes(&self->network) <
-                                (double)fourcolor__memory_left(&self->task->run->memory)) {
+    if (may_use_second(self)) {
         choice second;
         FC_TRY(climb(self, 1, goal, most_work, &second));
         if (caution > 0 ? second.meets_goal : is_better(&second, &self->next)) {
@@ -190,7 +225,7 @@ static fourcolor_status pass_walks(void *state, fc_answer *answer)
 
 const fc_method fourcolor__flow_walks = {
     .name = FOURCOLOR_FLOW,
-    .refusal = fourcolor__network_refusal,
+    .refusal = refuse_walks,
     .open = open_walks,
     .plan = plan_walks,
     .pass = pass_walks,

@@ -1,0 +1,22 @@
+/* A graph of degree at most 3, or the ball around its first vertex, numbered breadth-first. */
+#ifndef FC_FLOW_LAYERS_H
+#define FC_FLOW_LAYERS_H
+
+#include "model/method.h"
+
+typedef struct fc_layered_vertex {
+    uint32_t neighbors[3];
+    uint32_t degree, depth;
+} fc_layered_vertex;
+
+typedef struct fc_layers {
+    fc_layered_vertex *vertices; /* to be released, after a failure too */
+    uint32_t count;
+    uint32_t exits; /* edges that leave the ball, and are left out */
+} fc_layers;
+
+/* Takes `count` vertices of the problem, which has that many. */
+fourcolor_status fourcolor__layers_build(fc_run *run, const fc_problem *problem, uint32_t count,
+                                         fc_layers *layers);
+
+#endif

@@ -1,0 +1,1 @@
+unit_tests += {'flow-buckets': files('test_buckets.c')}
