@@ -5,15 +5,22 @@
 static const double CENTERED_WORK = 2e-6, FINEST_WIDTH = 1e-12;
 /* Its pilot costs as much as this many vertices. */
 enum { PILOT_VERTICES = 1000 };
+/* The pilot of a job this long is enough to see that the centred recursion leads by this factor. */
+static const double FIRST_LOOK_WORK = 0.05, CLEAR_LEAD = 4;
 
-/* Keeps the cheaper of the two in `plain`. The other may be given up before its trend is sure. */
+/* Leaves the cheaper of the two in `plain`. */
 static fourcolor_status contest(fc_deepening *plain, fc_deepening *centered, fc_goal goal)
 {
     fc_plan centered_plan;
     fc_plan plain_plan;
     FC_TRY(fourcolor__plan_decay(centered, &goal, &centered_plan));
-    goal.rival_work = fc_min(goal.rival_work, centered_plan.work);
+    const double rival_work = fc_min(goal.rival_work, centered_plan.work);
+    goal.rival_work = fc_min(rival_work, FIRST_LOOK_WORK);
     FC_TRY(fourcolor__plan_decay(plain, &goal, &plain_plan));
+    if (plain_plan.work < CLEAR_LEAD * centered_plan.work) {
+        goal.rival_work = rival_work;
+        FC_TRY(fourcolor__plan_decay(plain, &goal, &plain_plan));
+    }
     if (centered_plan.work < plain_plan.work) {
         const fc_deepening loser = *plain;
         *plain = *centered;
