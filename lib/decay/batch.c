@@ -16,6 +16,7 @@ typedef struct crew {
     char *scratch;
     size_t bytes;
     bool has_started[FOURCOLOR_MAX_THREADS];
+    fc_stretches stretches;
     /* Where the workers share each query instead of taking whole ones. */
     unsigned workers;
     void *relay;
@@ -157,12 +158,22 @@ static fourcolor_status run_block(void *context, size_t index, unsigned worker)
     return FOURCOLOR_OK;
 }
 
+static fourcolor_status run_own_block(void *context, size_t job, unsigned worker)
+{
+    (void)job;
+    crew *team = context;
+    return run_block(team, fourcolor__take_block(&team->stretches, worker), worker);
+}
+
 static fourcolor_status run_blocks(crew *team)
 {
     const fc_batch *batch = team->batch;
     if (!team->relay) {
-        return fourcolor__run_jobs(team->engine->task->run, team->workers, batch->block_count,
-                                   run_block, team);
+        /* Fewer blocks go in order, the dearest first, so that the workers end together. */
+        fc_job *job = batch->block_count == FC_MOST_BLOCKS ? run_own_block : run_block;
+        team->stretches.count = batch->block_count;
+        return fourcolor__run_jobs(team->engine->task->run, team->workers, batch->block_count, job,
+                                   team);
     }
     for (uint32_t block = 0; block < batch->block_count; block++) {
         FC_TRY(run_block(team, block, 0));

@@ -3,6 +3,7 @@
 #define FC_DECAY_BATCH_H
 
 #include "decay/recursion.h"
+#include "decay/stretches.h"
 
 typedef struct fc_engine {
     const fc_task *task;
@@ -33,7 +34,7 @@ typedef struct fc_block {
 
 typedef struct fc_batch {
     fc_block *blocks;
-    uint32_t block_count;
+    uint32_t block_count; /* FC_MOST_BLOCKS at most */
     fc_load load;
     double allowance; /* for each query */
     /* Takes the marginals if not NULL. Those that it holds within `goal` are passed over. */

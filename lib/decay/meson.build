@@ -15,6 +15,7 @@ library_sources += files(
   'plain.c',
   'plan.c',
   'reach.c',
+  'stretches.c',
   'tails.c',
   'two_state.c',
   'walk.c',

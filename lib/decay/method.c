@@ -3,7 +3,7 @@
 #include "decay/deepening.h"
 #include "decay/order.h"
 
-enum { MOST_BLOCKS = 2048, FIRST_RUNG = 32, DEEPEST = 1 << 30 };
+enum { FIRST_RUNG = 32, DEEPEST = 1 << 30 };
 
 /* A fixed depth orders the terms otherwise. Decay's splits are even, and no other method's is. */
 static const uint64_t THINNING_SPLIT = UINT64_C(0x6465636179743030);
@@ -67,7 +67,7 @@ static fourcolor_status lay_out_blocks(fc_deepening *state)
     const uint32_t first = is_count ? task->shard : task->first_target;
     const uint64_t queries =
         is_count ? (task->problem->vertex_count + stride - 1 - first) / stride : task->target_count;
-    const uint32_t count = queries < MOST_BLOCKS ? (uint32_t)queries : MOST_BLOCKS;
+    const uint32_t count = queries < FC_MOST_BLOCKS ? (uint32_t)queries : FC_MOST_BLOCKS;
     state->blocks = fourcolor__allocate(&task->run->memory, count, sizeof *state->blocks);
     if (!state->blocks) {
         return fc_memory_failure(&task->run->memory);
@@ -147,7 +147,7 @@ static fourcolor_status run_effort(fc_deepening *state, fc_batch *batch)
 static fourcolor_status run_fixed_depth(fc_deepening *state, fc_batch *batch)
 {
     const int32_t depth = state->engine.task->depth;
-    float last_width[MOST_BLOCKS];
+    float last_width[FC_MOST_BLOCKS];
     bool is_open = true;
     batch->goal = -1;
     for (int64_t rung = FIRST_RUNG; is_open; rung *= 2) {

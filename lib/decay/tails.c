@@ -53,6 +53,13 @@ int32_t fourcolor__tail_height(const fc_run *run, const fc_problem *graph, int32
     return height >= FC_LOWEST_TAIL ? height : 0;
 }
 
+/* A smooth power, so that trends hold. It begins later where tails do, on large graphs. */
+double fourcolor__tail_saving(const fc_problem *graph, double steps)
+{
+    const double first_steps = graph->vertex_count > FC_CACHED_VERTICES ? 5000 : 200;
+    return fc_clamp(pow(steps / first_steps, 0.19), (fc_interval){1, 8});
+}
+
 void fourcolor__shelve_tails(const fc_run *run, const fc_problem *graph, int32_t height,
                              double lookups, fc_tail_shelf *shelves, size_t *bytes)
 {

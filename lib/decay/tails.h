@@ -30,6 +30,9 @@ typedef struct fc_tail_shelf {
 /* The height of the tallest tails in a walk of this depth. Memory has no say in it. */
 int32_t fourcolor__tail_height(const fc_run *run, const fc_problem *graph, int32_t depth);
 
+/* How many times faster tails make a walk of this many steps. */
+double fourcolor__tail_saving(const fc_problem *graph, double steps);
+
 /* Lays out the shelves up to `height`, after `bytes`, for about this many look-ups. */
 void fourcolor__shelve_tails(const fc_run *run, const fc_problem *graph, int32_t height,
                              double lookups, fc_tail_shelf *shelves, size_t *bytes);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A step looks at one edge. A tail counts as the steps that it saves. */
-static const double STEP_WORK = 3e-9;
+static const double STEP_WORK = 4.5e-9;
 enum { STEPS_PER_VERTEX = 2 };
 
 /* A vertex on the path. The edges to its children stand from `begin` up to `end`. */
@@ -279,9 +279,9 @@ fourcolor_status fourcolor__walk(fc_walker *walker, fc_query *query, fc_pair *od
         walk_from(&self, query->vertex, query->depth, fc_part_at(walker, rules->frames_at),
                   fc_part_at(walker, rules->children_at), odds, &children);
     *odds = fc_widened(*odds, children + 1);
-    /* What tails save grows with the walk, and is modelled as a power so that trends hold. */
-    const double saving = rules->has_tails ? pow((double)walker->meter.steps / 200, 0.13) : 1;
-    query->work = fc_meter_work(&walker->meter) / fc_clamp(saving, (fc_interval){1, 4.5});
+    const double saving =
+        rules->has_tails ? fourcolor__tail_saving(rules->graph, (double)walker->meter.steps) : 1;
+    query->work = fc_meter_work(&walker->meter) / saving;
     return status;
 }
 
@@ -302,7 +302,7 @@ size_t fourcolor__walk_fit(fc_walk_rules *rules, const fc_load *load)
     size_t bytes = 0;
     fc_carve(&bytes, 1, sizeof(fc_walker));
     rules->marks_at = fc_carve(&bytes, graph->vertex_count, 1);
-    fourcolor__shelve_tails(rules->run, graph, height, load->total_work / (16 * STEP_WORK),
+    fourcolor__shelve_tails(rules->run, graph, height, load->total_work / (10 * STEP_WORK),
                             rules->shelves, &bytes);
     rules->frames_at = fc_carve(&bytes, (size_t)(path + height), sizeof(frame));
     rules->children_at = fc_carve(&bytes, (size_t)children, sizeof(uint32_t));
