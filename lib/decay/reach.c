@@ -82,6 +82,7 @@ static inline void give(spread *self, uint32_t vertex, uint32_t except, unsigned
     uint32_t queued = reach->queued;
     for (uint32_t arc = reach->first[vertex], end = reach->first[vertex + 1]; arc < end; arc++) {
         const uint32_t parent = reach->arcs[arc].child;
+        fc_prefetch_child(reach, &reach->arcs[arc]);
         const uint32_t given =
             only_if((arc != except) & !fc_is_cut(reach->arcs, arc, self->cuts), mass);
         fc_masses *own = &reach->masses[arc];

@@ -48,6 +48,14 @@ void fourcolor__spread_masses(fc_reach *reach, uint32_t source, uint32_t root, u
 /* Takes back the last spread. */
 void fourcolor__clear_masses(fc_reach *reach);
 
+/* Starts to fetch all that a step to the arc's child reads, so that the cache misses overlap. */
+static inline void fc_prefetch_child(const fc_reach *reach, const fc_arc *arc)
+{
+    __builtin_prefetch(&reach->first[arc->child]);
+    __builtin_prefetch(&reach->arcs[arc->back]);
+    __builtin_prefetch(&reach->masses[arc->back]);
+}
+
 /* What an arc's own masses add to `beyond`, in the bounds on minus the slope and the slope. */
 static inline fc_pair fc_own_reach(const fc_reach *reach, const fc_arc *arc)
 {
