@@ -1,5 +1,6 @@
 #include "decay/calls.h"
 
+#include "decay/scratch.h"
 #include "decay/warm.h"
 
 #include <string.h>
@@ -11,8 +12,7 @@ static const double MOST_MEMO_BYTES = 0x1p25;
 static const double STEP_WORK = 4e-9;
 enum { STEPS_PER_CALL = 8, STEPS_PER_MIXED_COLOR = 5 };
 
-/* A child of a frame. Once the frame has passed it, it also stands in that vertex's chain of cuts.
- */
+/* A child of a frame. Once the frame has passed it, it also joins its vertex's chain of cuts. */
 typedef struct fc_link {
     uint32_t vertex, level;
     uint32_t previous; /* the vertex's status before */
@@ -207,8 +207,7 @@ static fc_states like_colors(const fc_caller *caller, const fc_frame *frame, con
     return special & current ? current : frame->to_do & ~special;
 }
 
-/* Takes a child's misses, and moves on to the next colour or child. Returns false after the last.
- */
+/* Takes a child's misses, and moves on to the next colour or child. False after the last. */
 static bool take_result(fc_caller *caller, fc_frame *frame, const fc_sight *child,
                         const fc_chance *miss)
 {
@@ -330,8 +329,7 @@ size_t fourcolor__calls_fit(fc_call_rules *rules, const fc_load *load)
     const fc_problem *graph = rules->graph;
     const unsigned colors = rules->palette.colors;
     const size_t slot_bytes = fourcolor__memo_bytes(colors);
-    /* The dearest queries cost many times the mean, and clearing must stay cheap beside them all.
-     */
+    /* The dearest queries cost many times the mean, and clearing must stay cheap beside all. */
     const double call_work = STEP_WORK * (STEPS_PER_CALL + STEPS_PER_MIXED_COLOR * colors);
     const double calls = fc_min(8 * load->query_work, load->total_work / 4) / call_work;
     /* A tiny graph runs out of paths long before its forecast does. */

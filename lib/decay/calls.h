@@ -3,6 +3,7 @@
 #define FC_DECAY_CALLS_H
 
 #include "decay/memo.h"
+#include "decay/meter.h"
 
 typedef struct fc_call_rules {
     fc_run *run;

@@ -4,6 +4,8 @@
  */
 #include "decay/centered_walk.h"
 
+#include "decay/scratch.h"
+
 /* What an edge's factor costs beside its walks. */
 static const double EDGE_WORK = 1e-7;
 /* A chance deviates from its message by about this at a leaf, and less with each level. */

@@ -5,6 +5,7 @@
 #ifndef FC_DECAY_CENTERED_WALK_H
 #define FC_DECAY_CENTERED_WALK_H
 
+#include "decay/meter.h"
 #include "decay/reach.h"
 #include "decay/recursion.h"
 

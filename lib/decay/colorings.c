@@ -1,6 +1,8 @@
 /* Colourings: which variant of the recursion runs, and the two ways to telescope a count. */
 #include "decay/calls.h"
 
+#include "decay/scratch.h"
+
 static fourcolor_status find_slack(fc_run *run, const fc_problem *graph, unsigned *slack)
 {
     *slack = graph->rules->states - graph->max_degree;

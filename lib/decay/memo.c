@@ -1,5 +1,6 @@
 #include "decay/memo.h"
 
+#include "decay/scratch.h"
 #include "support/hash.h"
 
 typedef struct state {

@@ -1,6 +1,6 @@
 #include "decay/order.h"
 
-#include "decay/recursion.h"
+#include "decay/scratch.h"
 #include "support/hash.h"
 
 static const uint32_t NONE = UINT32_MAX;

@@ -1,6 +1,6 @@
 /* Both ends of an interval in one vector, for recursions that treat them alike. */
-#ifndef FC_PAIR_H
-#define FC_PAIR_H
+#ifndef FC_DECAY_PAIR_H
+#define FC_DECAY_PAIR_H
 
 #include "support/interval.h"
 

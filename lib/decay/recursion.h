@@ -1,6 +1,6 @@
 /* What the shared telescoping and deepening need from one model's recursion. */
-#ifndef FC_RECURSION_H
-#define FC_RECURSION_H
+#ifndef FC_DECAY_RECURSION_H
+#define FC_DECAY_RECURSION_H
 
 #include "model/method.h"
 
@@ -81,62 +81,6 @@ static inline double fc_branching(const fc_problem *graph)
 static inline int32_t fc_levels_for(const fc_problem *graph, double branches)
 {
     return (int32_t)fc_max(log(branches) / log(fc_max(fc_branching(graph), FC_LEAST_BRANCHING)), 1);
-}
-
-/* Counts the steps of one worker, polls the run, and ends a query that passes its allowance. */
-typedef struct fc_meter {
-    fc_run *run;
-    uint64_t steps, next_check;
-    double step_work, allowance;
-} fc_meter;
-
-enum { FC_STEPS_PER_CHECK = 4096 };
-
-static inline void fc_meter_reset(fc_meter *meter, double allowance)
-{
-    meter->steps = 0;
-    meter->next_check = FC_STEPS_PER_CHECK;
-    meter->allowance = allowance;
-}
-
-static inline double fc_meter_work(const fc_meter *meter)
-{
-    return (double)meter->steps * meter->step_work;
-}
-
-static inline fourcolor_status fc_meter_add(fc_meter *meter, uint64_t steps)
-{
-    meter->steps += steps;
-    if (meter->steps < meter->next_check) {
-        return FOURCOLOR_OK;
-    }
-    meter->next_check = meter->steps + FC_STEPS_PER_CHECK;
-    return fc_meter_work(meter) > meter->allowance ? FOURCOLOR_OUT_OF_REACH
-                                                   : fourcolor__poll(meter->run);
-}
-
-/* The slots, a power of two, for a cache that should hold `wanted` entries if memory allows. */
-static inline size_t fc_cache_slots(const fc_run *run, double wanted, size_t entry_bytes)
-{
-    const size_t most = fourcolor__memory_left(&run->memory) / 8 / entry_bytes;
-    size_t slots = 1;
-    while ((double)slots < wanted && 2 * slots <= most) {
-        slots *= 2;
-    }
-    return slots;
-}
-
-/* Lays out parts of one block: returns the offset of the next, and adds it to `bytes`. */
-static inline size_t fc_carve(size_t *bytes, size_t count, size_t size)
-{
-    const size_t offset = *bytes;
-    *bytes += (count * size + 63) / 64 * 64;
-    return offset;
-}
-
-static inline void *fc_part_at(void *block, size_t offset)
-{
-    return (char *)block + offset;
 }
 
 #endif

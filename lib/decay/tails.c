@@ -1,5 +1,6 @@
 #include "decay/tails.h"
 
+#include "decay/scratch.h"
 #include "decay/warm.h"
 
 static const double MOST_BYTES = 0x1p28;

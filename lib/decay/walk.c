@@ -1,5 +1,6 @@
 #include "decay/walk.h"
 
+#include "decay/scratch.h"
 #include "decay/warm.h"
 #include "support/kernel.h"
 

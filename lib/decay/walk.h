@@ -5,6 +5,7 @@
 #ifndef FC_DECAY_WALK_H
 #define FC_DECAY_WALK_H
 
+#include "decay/meter.h"
 #include "decay/tails.h"
 #include "decay/two_state.h"
 
