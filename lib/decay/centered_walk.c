@@ -77,7 +77,7 @@ FC_KERNEL_BODY void visit(fc_centered_walk *walk, place here, fc_reading *found,
         const fc_arc *arc = &arcs[begin + i];
         const bool is_cut = fc_is_cut(arcs, begin + i, walk->cuts);
         fc_prefetch_child(reach, arc);
-        const float sent[] = {!is_matching, arc->message};
+        const float sent[] = {is_matching ? 0.0F : 1.0F, arc->message};
         gathered = gather(gathered, fc_both(sent[is_cut]), is_matching);
         children |= (uint32_t)(!is_cut & !marks[arc->child]) << i;
     }
