@@ -128,6 +128,16 @@ static double handicap_of(const fc_whole_model *model, const struct grade *grade
     return 0.45 * pow(grade->handicap / 0.45, size * (0.5 + 0.5 * model->openness));
 }
 
+/* Paths to sinks leave a width that grows with the cube of their density, and falls slowly. */
+static double work_among_sinks(const fc_whole_model *model, double width)
+{
+    const fc_host *host = &model->ground->host;
+    const double targets = model->task->target_count;
+    const double after_a_second = pow((double)host->sink_count / host->vertex_count, 3) *
+                                  (targets > 0 ? 5 : 0.6 * host->vertex_count);
+    return fc_max(targets, 1) * pow(after_a_second / width, 4);
+}
+
 /* With a handicap of 1. */
 static double recursion_work(const fc_whole_model *model, const fc_table_effort *effort,
                              double width)
@@ -143,6 +153,7 @@ static double recursion_work(const fc_whole_model *model, const fc_table_effort 
         usual *=
             pow(fc_max(usual / roomy, 1), model->openness * (FC_WIDTH_POWER / CROWDED_POWER - 1));
     }
+    usual += model->last_work == 0 ? work_among_sinks(model, width) : 0;
     return fc_min(usual, exhaustive) + least;
 }
 
