@@ -6,8 +6,8 @@
 enum { SLICE_SAMPLE = 24, MOST_STAGES = 48, SWEEPS_OF_STAGE = 8, SWEEPS_OF_RESLICING = 3 };
 
 /* At temperature T, a change that multiplies the work by x is taken with the chance x^(-1/T). */
-static const double MELTING = 0.7;
-static const double REHEATING = 0.5;
+static const double MELTING = 1;
+static const double REHEATING = 0.7;
 static const double FROZEN = 0.02;
 /* Slicing runs colder than the tree, whose shape has to follow it. */
 static const double SLICING_COOLNESS = 0.2;

@@ -33,6 +33,11 @@ static bool may_slice(const fc_search *search)
     return !(search->network->run->switches & FC_NO_SLICING);
 }
 
+static bool is_sparse(const fc_search *search)
+{
+    return search->network->problem->max_degree <= SPARSE_DEGREE;
+}
+
 /* To build and compile one, which is slower once it outgrows the caches. */
 static double work_of_tree(const fc_search *search)
 {
@@ -178,8 +183,7 @@ static fourcolor_status take_quick_stage(fc_search *search, double rival_work)
     fc_order order = {.limit = stage == PROBE || !may_slice(search) ? FC_MAX_WIDTH
                                : stage == NARROWER                  ? search->width - 1
                                                                     : width_limit(search)};
-    const bool is_hasty =
-        isfinite(rival_work) && search->network->problem->max_degree <= SPARSE_DEGREE;
+    const bool is_hasty = isfinite(rival_work) && is_sparse(search);
     order.most_sliced = !may_slice(search)           ? 0
                         : stage == PROBE || is_hasty ? FEW_SLICED
                                                      : FC_MAX_SLICED;
@@ -223,6 +227,13 @@ static double longest_run(const fc_search *search)
     return search->purpose.shards > 1 || isinf(limit) ? LONGEST_RUN : limit;
 }
 
+/* On a sparse graph searching leaves at least the fourth root of a forecast, in milliseconds. */
+static bool is_outdone(const fc_search *search, double rival_work)
+{
+    const double work = search->best.forecast.work / search->purpose.shards;
+    return is_sparse(search) && isfinite(work) && 1e-3 * sqrt(sqrt(1e3 * work)) > rival_work;
+}
+
 static bool annealing_may_pay(const fc_search *search, double own, double rival_work)
 {
     if (!fc_can_anneal(search->network) || !search->best.tree.network) {
@@ -244,6 +255,9 @@ static bool annealing_may_pay(const fc_search *search, double own, double rival_
 static bool may_pay(const fc_search *search, double rival_work)
 {
     const double own = fc_best_work(search) / search->purpose.shards;
+    if (search->stage >= NARROWER && is_outdone(search, rival_work)) {
+        return false;
+    }
     if (search->stage >= ANNEALING) {
         return search->stage == ANNEALING && annealing_may_pay(search, own, rival_work);
     }
