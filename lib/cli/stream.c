@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum {
-    SLOTS_PER_THREAD = 64,
+    SLOTS_PER_THREAD = 256,    /* milliseconds of small graphs, to ride out a busy machine */
     MOST_SIZE_AHEAD = 1 << 17, /* vertices and edges in the ring, beyond which reading waits */
     SIZE_WORTH_KEEPING = 512,
     STACK_BYTES = 1 << 20,

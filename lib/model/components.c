@@ -151,12 +151,12 @@ static fourcolor_status copy_problem(splitter *split, fc_problem *problem, fc_st
     return FOURCOLOR_OK;
 }
 
-/* NOLINTBEGIN(readability-non-const-parameter): both are written through the splitter. */
 fourcolor_status fourcolor__split_components(fc_run *run, const fc_graph *graph, uint32_t *degree,
                                              uint32_t *scratch, fc_layout *layout)
-/* NOLINTEND(readability-non-const-parameter) */
 {
-    splitter split = {run, graph, layout, degree, scratch, 0, 0, 0};
+    splitter split = {.run = run, .graph = graph, .layout = layout};
+    split.label = degree;
+    split.degree = scratch;
     FC_TRY(link_vertices(&split));
     FC_TRY(find_problems(&split));
     const bool has_lists = layout->lists && layout->rules->model == FOURCOLOR_COLORINGS;

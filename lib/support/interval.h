@@ -23,7 +23,6 @@
 #define FC_ROUNDOFF 0x1p-52
 #define FC_UNDERFLOW 0x1p-1020
 #define FC_FLOAT_ROUNDOFF 0x1p-23F
-#define FC_FLOAT_UNDERFLOW 0x1p-124F
 
 typedef struct fc_interval {
     double lo, hi;
