@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
-/* The first count takes the centred recursion, and the second, with its triangles, the plain. */
+/* The first two counts take the centred recursion, which cannot serve the last. */
 static const struct {
     const char *recipe;
     fourcolor_model model;
@@ -14,9 +14,10 @@ static const struct {
     double eps;
 } JOBS[] = {
     {"regular 300 3 1", FOURCOLOR_INDEPENDENT_SETS, 2, 0.01},
-    {"planar 300 2", FOURCOLOR_MATCHINGS, 2, 0.002},
+    {"regular 300 3 2", FOURCOLOR_MATCHINGS, 2, 0.002},
     {"regular 300 3 3", FOURCOLOR_COLORINGS, 5, 0.2},
     {"regular 200 3 4", FOURCOLOR_COLORINGS, 4, 3},
+    {"regular 100 4 5", FOURCOLOR_INDEPENDENT_SETS, 2, 0.5},
 };
 enum { JOB_COUNT = sizeof JOBS / sizeof *JOBS };
 
@@ -61,11 +62,26 @@ static void threads_change_no_bit(void **state)
     }
 }
 
+/* With this many terms, the threads take stretches of them. */
+static void stretches_cover_every_term(void **state)
+{
+    (void)state;
+    fourcolor_instance *instance = model_on("regular 2500 4 1", FOURCOLOR_INDEPENDENT_SETS, 2, 1);
+    bounded found[2];
+    for (unsigned i = 0; i < 2; i++) {
+        fourcolor_options *options = to_tolerance(FOURCOLOR_LN_EPS, 0.02);
+        assert_int_equal(fourcolor_options_set_threads(options, 1 + 4 * i), FOURCOLOR_OK);
+        found[i] = take_count(count_with(instance, options));
+    }
+    assert_memory_equal(&found[0], &found[1], sizeof *found);
+    fourcolor_instance_free(instance);
+}
+
 /* These queries are long enough to be split, and those three levels shallower are not. */
 static void a_split_marginal_is_the_same(void **state)
 {
     (void)state;
-    static const int32_t DEPTHS[JOB_COUNT] = {21, 21, 15, 9};
+    static const int32_t DEPTHS[JOB_COUNT] = {21, 21, 15, 9, 15};
     for (size_t job = 0; job < JOB_COUNT; job++) {
         fourcolor_instance *instance = job_instance(job);
         bounded found[2];
@@ -297,6 +313,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_change_no_bit),
+        cmocka_unit_test(stretches_cover_every_term),
         cmocka_unit_test(a_split_marginal_is_the_same),
         cmocka_unit_test(shards_multiply_to_the_count),
         cmocka_unit_test(a_stop_leaves_a_true_interval),
