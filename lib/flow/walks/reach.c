@@ -14,6 +14,7 @@ typedef struct sweep {
     fc_network *network;
     uint32_t time;
     bool of_sinks;
+    const fc_leaks *leaks; /* if these are summed, and neither reach nor sinks */
     size_t jobs;
     float (*entering)[3]; /* by node and port: the new sum over the walks that enter there */
     double *rises;        /* by job */
@@ -39,6 +40,9 @@ static node_range range_of(const sweep *work, size_t job)
 
 static float *sums_of(const sweep *work, uint32_t node)
 {
+    if (work->leaks) {
+        return work->leaks->sums[node];
+    }
     return work->of_sinks ? work->network->to_sinks[node] : work->network->nodes[node].reach;
 }
 
@@ -58,6 +62,13 @@ static fourcolor_status step_through_nodes(void *context, size_t job, unsigned w
     const sweep *work = context;
     const node_range range = range_of(work, job);
     for (uint32_t node = range.first; node < range.end; node++) {
+        if (work->leaks) {
+            for (unsigned port = 0; port < 3; port++) {
+                work->entering[node][port] = float_above(
+                    fc_leaked(work->network, work->leaks, fc_slot(node, port), work->time));
+            }
+            continue;
+        }
         double step[3];
         double out[3];
         for (unsigned port = 0; port < 3; port++) {
@@ -196,5 +207,29 @@ fourcolor_status fourcolor__reach_tighten(fc_run *run, fc_network *network, uint
 {
     sweep work;
     const fourcolor_status status = open_sweep(run, network, time, &work);
+    return close_sweep(&work, status == FOURCOLOR_OK ? tighten(&work, sweeps) : status);
+}
+
+static fourcolor_status solve_leaks(sweep *work, double settled)
+{
+    FC_TRY(approach(work, settled));
+    return add_tails(work, work->rise);
+}
+
+fourcolor_status fourcolor__leaks_solve(fc_run *run, fc_network *network, const fc_leaks *leaks,
+                                        double settled)
+{
+    sweep work;
+    const fourcolor_status status = open_sweep(run, network, FC_BEFORE_ALL, &work);
+    work.leaks = leaks;
+    return close_sweep(&work, status == FOURCOLOR_OK ? solve_leaks(&work, settled) : status);
+}
+
+fourcolor_status fourcolor__leaks_tighten(fc_run *run, fc_network *network, const fc_leaks *leaks,
+                                          uint32_t time, unsigned sweeps)
+{
+    sweep work;
+    const fourcolor_status status = open_sweep(run, network, time, &work);
+    work.leaks = leaks;
     return close_sweep(&work, status == FOURCOLOR_OK ? tighten(&work, sweeps) : status);
 }

@@ -25,4 +25,33 @@ static inline double fc_to_sinks(const fc_network *network, uint32_t node, unsig
     return across == FC_TO_SINK;
 }
 
+/* Weight that walks lose at the nodes that they enter, in a network without sinks. */
+typedef struct fc_leaks {
+    float (*at_forks)[3]; /* by node and port of entry; lost only while both ways on remain */
+    double anywhere;
+    float (*sums)[3]; /* by node and port: bounds all that the walks which leave there lose */
+} fc_leaks;
+
+/* Sets the sums, to within about `settled` times the reach, which must be solved. */
+fourcolor_status fourcolor__leaks_solve(fc_run *run, fc_network *network, const fc_leaks *leaks,
+                                        double settled);
+
+fourcolor_status fourcolor__leaks_tighten(fc_run *run, fc_network *network, const fc_leaks *leaks,
+                                          uint32_t time, unsigned sweeps);
+
+/* What the walks that enter a node at this slot lose, there and later. It is not rounded up. */
+static inline double fc_leaked(const fc_network *network, const fc_leaks *leaks, uint32_t entry,
+                               uint32_t time)
+{
+    const uint32_t node = fc_node_of(entry);
+    const unsigned one = fc_next_port(fc_port_of(entry));
+    const unsigned other = fc_previous_port(fc_port_of(entry));
+    const uint32_t *across = network->nodes[node].across;
+    const double has_one = fc_edge_remains(fc_slot(node, one), across[one], time);
+    const double has_other = fc_edge_remains(fc_slot(node, other), across[other], time);
+    return leaks->anywhere + has_one * has_other * leaks->at_forks[node][fc_port_of(entry)] +
+           has_one * fc_step_bound(network, node, other, time) * leaks->sums[node][one] +
+           has_other * fc_step_bound(network, node, one, time) * leaks->sums[node][other];
+}
+
 #endif
