@@ -3,6 +3,7 @@
 #include "flow/cavity/bethe.h"
 #include "flow/cavity/forecast.h"
 #include "flow/cavity/targets.h"
+#include "flow/refusal.h"
 
 /* For each vertex. */
 static const double BUILD_WORK = 5e-6;
@@ -37,7 +38,7 @@ static const char *refusal(const fc_task *task)
     const fc_rules *rules = problem->rules;
     if (rules->model != FOURCOLOR_COLORINGS || rules->states != FC_COLORS ||
         problem->max_degree > 3) {
-        return "the cavity engine needs 4 colours and degrees of at most 3";
+        return fourcolor__four_color_refusal(task);
     }
     fc_interval range = {INFINITY, 0};
     for (unsigned c = 0; c < FC_COLORS; c++) {
@@ -45,11 +46,11 @@ static const char *refusal(const fc_task *task)
                               fc_max(range.hi, rules->activity[c])};
     }
     if (range.hi > FC_MOST_ACTIVITY_RATIO * range.lo || range.lo < 0x1p-100 || range.hi > 0x1p100) {
-        return "the cavity engine needs moderate activities, within a factor 16 of each other";
+        return "the flow method needs moderate activities, within a factor 16 of each other";
     }
     return problem->lists || !rules->unit_activities
                ? NULL
-               : "the cavity engine needs pins, lists or activities";
+               : "this engine needs pins, lists or activities";
 }
 
 static fourcolor_status open_cavity(const fc_task *task, void **state)
