@@ -4,7 +4,7 @@
 #include "support/jobs.h"
 
 enum {
-    LONGEST_STREAM = 1 << 21, /* of digits, so that packing one needs no poll */
+    LONGEST_STREAM = 1 << 21, /* of digits, so that summing one needs no poll */
     WORK_OF_JOB = 1 << 22
 };
 
@@ -37,7 +37,8 @@ static double try_cut(fc_matrices *m, int64_t run_bits, bool shares, double leas
     const fc_cut short_cut = cut_of(operand[1 - longer], short_bits);
     const double run = (double)(INT64_C(1) << run_bits);
     const double stream = (double)m->terms * (double)short_cut.digits;
-    const double work = (double)long_cut.digits * (stream + 2 * ceil(stream / run) + 4);
+    const double work_of_run = m->step->column_axes > 0 ? 2 : 10; /* in terms */
+    const double work = (double)long_cut.digits * (stream + work_of_run * ceil(stream / run) + 4);
     if (work >= least || stream > run * FC_MOST_RUNS) {
         return least;
     }
@@ -136,9 +137,8 @@ static fourcolor_status pack_strips(void *context, size_t job, unsigned worker)
     fc_seek(&cursor, &b->batch, 0, matrix);
     for (size_t i = 0; i < b->strips_of_job; i++) {
         const size_t first = strip * FC_TILE_COLUMNS;
-        fourcolor__pack_columns(&b->m, cursor.offset[FC_RIGHT], first,
-                                b->shop->shared +
-                                    packed_words(&b->m, matrix * b->m.columns + first));
+        fc_word *packed = b->shop->shared + packed_words(&b->m, matrix * b->m.columns + first);
+        FC_TRY(fourcolor__pack_columns(&b->m, cursor.offset[FC_RIGHT], first, packed));
         if (++strip == b->strips) {
             if (!fc_advance(&cursor)) {
                 break;

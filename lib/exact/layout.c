@@ -13,6 +13,10 @@ enum {
 /* Offsets are 32 bits wide. */
 static const double MOST_ENTRIES = 0x1p31;
 
+/* A step with this much work, and this many entries, is cut into enough jobs for all threads. */
+static const double DIVISIBLE_WORK = 5e-4;
+static const double DIVISIBLE_ENTRIES = 4096;
+
 /* The states of a variable in a slice. */
 typedef struct extent {
     float most, likely;
@@ -33,7 +37,7 @@ typedef struct layout {
     size waiting[DEEPEST_STACK];
     unsigned depth;
     double top[2], stack, kept, shared, panel;
-    double work, largest;
+    double work, divisible_work, largest;
     double fullest_work; /* of the tables of a slice that takes no state away */
 } layout;
 
@@ -163,6 +167,7 @@ static void place(layout *l, fc_node *node)
     const bool is_leaf = node->left == FC_NONE;
     l->depth -= is_leaf ? 0 : 2;
     const size *children = &l->waiting[l->depth];
+    const double before = l->work;
     const size own =
         is_leaf ? measure_leaf(l, node) : measure_join(l, node, &children[0], &children[1]);
     const double words = own.entries * own.words;
@@ -178,6 +183,10 @@ static void place(layout *l, fc_node *node)
     }
     l->largest = fc_max(l->largest, fc_max(own.entries, own.words));
     l->work += (node->observed ? 2.5 : 1) * (FC_WORK_OF_NODE + own.cost.work);
+    if (l->work - before > DIVISIBLE_WORK && !is_leaf &&
+        fc_max(children[0].likely_entries, children[1].likely_entries) >= DIVISIBLE_ENTRIES) {
+        l->divisible_work += l->work - before;
+    }
     l->fullest_work += fc_cost_of_table(own.entries, own.cost.digits).work;
     l->waiting[l->depth++] = own;
 }
@@ -212,12 +221,10 @@ static void conclude(const layout *l)
     const double work_of_level = 4e-8 + 1e-8 * network->factor_count / network->variable_count;
     const double work_of_slice = l->work + 5e-9 * network->factor_count + 2e-8 * levels + 2e-7 +
                                  fourcolor__natural_work(0.3 * l->waiting[0].bits);
-    program->forecast =
-        (fc_forecast){slices,
-                      l->largest > MOST_ENTRIES ? INFINITY
-                                                : fc_max(slices * work_of_slice, l->fullest_work) +
-                                                      walked * work_of_level,
-                      fourcolor__evaluator_bytes(program), l->largest};
+    const double work = fc_max(slices * work_of_slice, l->fullest_work) + walked * work_of_level;
+    program->forecast = (fc_forecast){slices, l->largest > MOST_ENTRIES ? INFINITY : work,
+                                      l->divisible_work / work_of_slice,
+                                      fourcolor__evaluator_bytes(program), l->largest};
 }
 
 fourcolor_status fourcolor__lay_out(fc_program *program)

@@ -217,7 +217,7 @@ fourcolor_status fourcolor__compile(fc_tree *tree, const fc_purpose *purpose, fc
     const fc_network *network = tree->network;
     fc_memory *memory = &network->run->memory;
     const size_t nodes = (size_t)fc_root(tree) + 1;
-    *program = (fc_program){*tree, *purpose, .forecast = {1, INFINITY, INFINITY, INFINITY}};
+    *program = (fc_program){*tree, *purpose, .forecast = {1, INFINITY, 0, INFINITY, INFINITY}};
     *tree = (fc_tree){0};
     compiler c = {.program = program, .network = network};
     c.spans = fourcolor__allocate(memory, nodes, sizeof *c.spans + sizeof *c.downward);
@@ -245,5 +245,5 @@ void fourcolor__free_program(fc_program *program)
         fourcolor__release(memory, program->ways);
     }
     fourcolor__free_tree(&program->tree);
-    *program = (fc_program){.forecast = {1, INFINITY, INFINITY, INFINITY}};
+    *program = (fc_program){.forecast = {1, INFINITY, 0, INFINITY, INFINITY}};
 }

@@ -21,6 +21,7 @@ typedef struct fc_node {
 typedef struct fc_forecast {
     double slices;
     double work;          /* of all slices; INFINITY if a table has too many variables or entries */
+    double divisible;     /* the share of that work which lies in steps that threads can share */
     double bytes;         /* with one worker */
     double largest_table; /* in entries */
 } fc_forecast;

@@ -120,7 +120,12 @@ static fourcolor_status find_order(fc_search *search, fc_tree *tree, fc_order *o
     if (search->stage == ROUND_RING) {
         return fourcolor__order_round_ring(tree, order);
     }
-    if (network->class_count == 1 && may_slice(search)) {
+    if (search->stage == BALANCED) {
+        const fc_slicing *best = &search->best.tree.slicing;
+        for (uint32_t level = 0; level < best->count; level++) {
+            fc_slice_on(&tree->slicing, best->variables[level]);
+        }
+    } else if (network->class_count == 1 && may_slice(search)) {
         FC_TRY(fix_an_edge(tree));
     }
     return search->stage == BY_SWEEP ? fourcolor__order_by_sweep(tree, order)

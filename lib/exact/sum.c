@@ -8,7 +8,10 @@
 #include "support/hash.h"
 #include "support/jobs.h"
 
-enum { LOTS_OF_JOB = 8, MOST_JOBS = 4096, JOBS_OF_WORKER = 6 };
+enum { LOTS_OF_JOB = 8, MOST_JOBS = 4096 };
+
+/* The first use of a byte of memory. */
+static const double WORK_OF_FRESH_BYTE = 5e-10;
 
 typedef struct dealing {
     size_t jobs;
@@ -197,17 +200,20 @@ static double bytes_for_evaluators(const summation *sum)
            (double)sum->dealing.jobs * tally_bytes(sum->program);
 }
 
-/* Whole slices share out better than steps, if there are enough and their tables all fit. */
+/* Either each thread has slices and tables of its own, or all share the steps of one slice. */
 static unsigned evaluator_count(const summation *sum)
 {
-    const fc_run *run = sum->program->tree.network->run;
-    const double each = sum->program->forecast.bytes + sizeof(fc_evaluator);
-    const double fitting = bytes_for_evaluators(sum) / each;
-    const double useful = fc_min(run->threads, fc_min(fitting, (double)sum->dealing.jobs));
-    const bool steps_are_large = sum->program->forecast.work > 0.02 * sum->program->forecast.slices;
-    const bool is_uneven =
-        useful < run->threads || sum->dealing.jobs < JOBS_OF_WORKER * (size_t)run->threads;
-    return steps_are_large && is_uneven ? 1 : (unsigned)fc_max(useful, 1);
+    const fc_forecast *forecast = &sum->program->forecast;
+    const double threads = sum->program->tree.network->run->threads;
+    const double jobs = (double)sum->dealing.jobs;
+    const double work = forecast->work / sum->program->purpose.shards;
+    const double fitting = bytes_for_evaluators(sum) / (forecast->bytes + sizeof(fc_evaluator));
+    const double count = floor(fc_max(fc_min(threads, fc_min(fitting, jobs)), 1));
+    /* Slices differ, so the threads end about half a job apart. */
+    const double apart = work * (ceil(jobs / count) + 0.25) / jobs;
+    const double together = work * (1 - forecast->divisible * (1 - 1.04 / threads));
+    const double fresh = WORK_OF_FRESH_BYTE * forecast->bytes;
+    return apart + fresh < together + fresh / threads ? (unsigned)count : 1;
 }
 
 /* A lone evaluator shares its steps among as many threads as there is room for panels. */

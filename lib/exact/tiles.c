@@ -2,7 +2,7 @@
 
 #include "support/kernel.h"
 
-enum { LANES = 4, TERMS_BETWEEN_POLLS = 1 << 18 };
+enum { LANES = 4, LONG_STREAM = 16, PACKED_TERMS = 512, TERMS_BETWEEN_POLLS = 1 << 18 };
 
 typedef uint64_t lanes __attribute__((vector_size(8 * LANES), may_alias, aligned(8)));
 typedef double real_lanes __attribute__((vector_size(8 * LANES), may_alias, aligned(8)));
@@ -47,6 +47,16 @@ typedef struct job {
     lanes seen[FC_SEEN_WORDS];
 } job;
 
+static inline fourcolor_status spend(job *j, size_t terms)
+{
+    j->unpolled += terms + FC_TILE_ROWS;
+    if (j->unpolled < TERMS_BETWEEN_POLLS) {
+        return FOURCOLOR_OK;
+    }
+    j->unpolled = 0;
+    return fourcolor__poll(j->m->step->shop->run);
+}
+
 /* Copies one word of `count` entries for each term, and fetches the line `ahead` of each. */
 FC_KERNEL_BODY void gather(const fc_word *from, const uint32_t *term_at, size_t terms,
                            const uint32_t *places, size_t count, const fc_word *ahead,
@@ -74,85 +84,109 @@ FC_KERNEL_BODY void gather(const fc_word *from, const uint32_t *term_at, size_t 
 }
 
 /*
- * Turns streams of words, `stride` apart, into streams of digits in the same places. A digit is
- * shorter than a word, so going down from the top overwrites no word that is still needed.
+ * Turns streams of words, `stride` apart, into the stream of one digit in the same places. A digit
+ * is shorter than a word, so going down from the top overwrites no word that is still needed.
  */
-FC_KERNEL_BODY void cut_into_digits(fc_word *streams, ptrdiff_t stride, size_t length, size_t words,
-                                    fc_cut cut)
+FC_KERNEL_BODY void cut_digit(fc_word *streams, ptrdiff_t stride, size_t length, size_t words,
+                              fc_cut cut, size_t digit)
 {
     const uint64_t mask = (UINT64_C(1) << cut.bits) - 1;
-    for (size_t digit = cut.digits; digit-- > 0;) {
-        const size_t word = digit * cut.bits / FC_WORD_BITS;
-        const size_t shift = digit * cut.bits % FC_WORD_BITS;
-        const bool straddles = shift + cut.bits > FC_WORD_BITS && word + 1 < words;
-        const size_t upper_shift = straddles ? FC_WORD_BITS - shift : 63;
-        const fc_word *lower = streams + (ptrdiff_t)word * stride;
-        const fc_word *upper = straddles ? lower + stride : lower;
-        fc_word *to = streams + (ptrdiff_t)digit * stride;
-        size_t i = 0;
-        for (; i + LANES <= length; i += LANES) {
-            const lanes bits = *(const lanes *)(lower + i) >> shift | *(const lanes *)(upper + i)
-                                                                          << upper_shift;
-            *(lanes *)(to + i) = (lanes)((real_lanes)((bits & mask) | BIAS_BITS) - BIAS);
-        }
-        for (; i < length; i++) {
-            const uint64_t bits = lower[i].integer >> shift | upper[i].integer << upper_shift;
-            to[i].real = (double)(int64_t)(bits & mask);
-        }
+    const size_t word = digit * cut.bits / FC_WORD_BITS;
+    const size_t shift = digit * cut.bits % FC_WORD_BITS;
+    const bool straddles = shift + cut.bits > FC_WORD_BITS && word + 1 < words;
+    const size_t upper_shift = straddles ? FC_WORD_BITS - shift : 63;
+    const fc_word *lower = streams + (ptrdiff_t)word * stride;
+    const fc_word *upper = straddles ? lower + stride : lower;
+    fc_word *to = streams + (ptrdiff_t)digit * stride;
+    size_t i = 0;
+    for (; i + LANES <= length; i += LANES) {
+        const lanes bits = *(const lanes *)(lower + i) >> shift | *(const lanes *)(upper + i)
+                                                                      << upper_shift;
+        *(lanes *)(to + i) = (lanes)((real_lanes)((bits & mask) | BIAS_BITS) - BIAS);
+    }
+    for (; i < length; i++) {
+        const uint64_t bits = lower[i].integer >> shift | upper[i].integer << upper_shift;
+        to[i].real = (double)(int64_t)(bits & mask);
     }
 }
 
 /* The digits of the left operand go up from the start, and those of the right down to it. */
-FC_KERNEL_BODY void pack(const fc_matrices *m, unsigned role, size_t offset, const uint32_t *places,
-                         size_t count, size_t ahead, fc_word *to)
+FC_KERNEL_BODY fourcolor_status pack(job *j, unsigned role, size_t offset, const uint32_t *places,
+                                     size_t count, size_t ahead, fc_word *to)
 {
+    const fc_matrices *m = j->m;
     const fc_table *table = m->step->operand[role];
     const size_t length = m->terms * count;
     const ptrdiff_t stride = role == FC_LEFT ? (ptrdiff_t)length : -(ptrdiff_t)length;
+    const size_t digits = m->step->shop->arithmetic == FC_INTEGERS ? m->cut[role].digits : 0;
     to += role == FC_LEFT ? 0 : (m->cut[role].digits - 1) * length;
-    for (size_t word = 0; word < table->words; word++) {
-        const fc_word *plane = table->at + word * table->entries;
-        gather(plane + offset, m->term_at[role], m->terms, places, count, plane + ahead,
-               to + (ptrdiff_t)word * stride);
+    for (size_t first = 0; first < m->terms; first += PACKED_TERMS, to += PACKED_TERMS * count) {
+        const size_t terms = m->terms - first < PACKED_TERMS ? m->terms - first : PACKED_TERMS;
+        for (size_t word = 0; word < table->words; word++) {
+            const fc_word *plane = table->at + word * table->entries;
+            gather(plane + offset, m->term_at[role] + first, terms, places, count, plane + ahead,
+                   to + (ptrdiff_t)word * stride);
+            FC_TRY(spend(j, terms * count));
+        }
+        for (size_t digit = digits; digit-- > 0;) {
+            cut_digit(to, stride, terms * count, table->words, m->cut[role], digit);
+            FC_TRY(spend(j, terms));
+        }
     }
-    if (m->step->shop->arithmetic == FC_INTEGERS) {
-        cut_into_digits(to, stride, length, table->words, m->cut[role]);
-    }
+    return FOURCOLOR_OK;
 }
 
-FC_KERNEL_BODY void pack_columns(const fc_matrices *m, size_t offset, size_t first, fc_word *packed)
+FC_KERNEL_BODY fourcolor_status pack_columns(const fc_matrices *m, size_t offset, size_t first,
+                                             fc_word *packed)
 {
+    job j = {.m = m};
     const uint32_t *places = m->column_at + first;
-    if (m->columns - first >= FC_TILE_COLUMNS) {
-        pack(m, FC_RIGHT, offset, places, FC_TILE_COLUMNS, offset, packed);
-    } else {
-        pack(m, FC_RIGHT, offset, places, (m->columns - first) % FC_TILE_COLUMNS, offset, packed);
+    const size_t rest = m->columns - first;
+    return rest >= FC_TILE_COLUMNS
+               ? pack(&j, FC_RIGHT, offset, places, FC_TILE_COLUMNS, offset, packed)
+               : pack(&j, FC_RIGHT, offset, places, rest % FC_TILE_COLUMNS, offset, packed);
+}
+
+FC_KERNEL_BODY void add_term(real_lanes *sum, const lanes *rows, const fc_word *columns,
+                             size_t term, size_t width, adder *add)
+{
+    const real_lanes both[2] = {(real_lanes)rows[2 * term], (real_lanes)rows[2 * term + 1]};
+    UNROLLED for (size_t i = 0; i < 2 * width; i++)
+    {
+        add(&sum[i], &both[i % 2], columns[term * width + i / 2].real);
     }
 }
 
-/* Sets `result` to the bits of start + the sum of the products. */
+/*
+ * Sets `result` to the bits of start + the sum of the products. A narrow tile would wait for each
+ * addition, so it deals a long stream out to several sums.
+ */
 FC_KERNEL_BODY void sum_products(tile *result, double start, const lanes *rows,
                                  const fc_word *columns, size_t terms, size_t width, adder *add)
 {
+    const size_t ways = FC_TILE_COLUMNS / width;
     real_lanes sum[2 * FC_TILE_COLUMNS];
-    UNROLLED for (size_t i = 0; i < 2 * width; i++)
+    UNROLLED for (size_t i = 0; i < 2 * width * ways; i++)
     {
-        sum[i] = (real_lanes){0} + start;
+        sum[i] = (real_lanes){0} + (i < 2 * width ? start : 0);
     }
-    const real_lanes *next = (const real_lanes *)rows;
-    const real_lanes *end = next + 2 * terms;
-    _Pragma("GCC unroll 2") do
-    {
-        const real_lanes both[2] = {next[0], next[1]};
-        UNROLLED for (size_t i = 0; i < 2 * width; i++)
-        {
-            add(&sum[i], &both[i % 2], columns[i / 2].real);
+    size_t term = 0;
+    if (ways > 1 && terms >= LONG_STREAM) {
+        for (; term + ways <= terms; term += ways) {
+            UNROLLED for (size_t way = 0; way < ways; way++)
+            {
+                add_term(sum + 2 * width * way, rows, columns, term + way, width, add);
+            }
         }
-        columns += width;
-        next += 2;
+        UNROLLED for (size_t i = 2 * width; i < 2 * width * ways; i++)
+        {
+            sum[i % (2 * width)] += sum[i];
+        }
     }
-    while (next < end)
-        ;
+    _Pragma("GCC unroll 2") for (; term < terms; term++)
+    {
+        add_term(sum, rows, columns, term, width, add);
+    }
     UNROLLED for (size_t i = 0; i < 2 * width; i++)
     {
         result->at[i] = (lanes)sum[i];
@@ -219,16 +253,6 @@ FC_KERNEL_BODY size_t sum_place(const job *j, size_t place, tile *total, size_t 
         }
     }
     return terms;
-}
-
-static inline fourcolor_status spend(job *j, size_t terms)
-{
-    j->unpolled += terms + FC_TILE_ROWS;
-    if (j->unpolled < TERMS_BETWEEN_POLLS) {
-        return FOURCOLOR_OK;
-    }
-    j->unpolled = 0;
-    return fourcolor__poll(j->m->step->shop->run);
 }
 
 /* A result of one word needs no carries, as no part of it is larger than the whole. */
@@ -304,10 +328,9 @@ FC_KERNEL_BODY fourcolor_status multiply(const fc_matrices *m, const fc_block *b
 {
     job j = {.m = m};
     for (size_t row = 0; row < m->rows; row += FC_TILE_ROWS) {
-        FC_TRY(spend(&j, FC_TILE_ROWS * m->terms * m->cut[FC_LEFT].digits));
-        pack(m, FC_LEFT, block->rows, m->row_at + row, FC_TILE_ROWS,
-             block->next_rows + m->row_at[row],
-             block->panel + row * m->terms * m->cut[FC_LEFT].digits);
+        FC_TRY(pack(&j, FC_LEFT, block->rows, m->row_at + row, FC_TILE_ROWS,
+                    block->next_rows + m->row_at[row],
+                    block->panel + row * m->terms * m->cut[FC_LEFT].digits));
     }
     for (size_t column = 0; column < m->columns; column += FC_TILE_COLUMNS) {
         j.rows = (const lanes *)block->panel;
@@ -325,10 +348,10 @@ FC_KERNEL_BODY fourcolor_status multiply(const fc_matrices *m, const fc_block *b
     return FOURCOLOR_OK;
 }
 
-FC_WIDE_KERNEL void pack_columns_widely(const fc_matrices *m, size_t offset, size_t first,
-                                        fc_word *packed)
+FC_WIDE_KERNEL fourcolor_status pack_columns_widely(const fc_matrices *m, size_t offset,
+                                                    size_t first, fc_word *packed)
 {
-    pack_columns(m, offset, first, packed);
+    return pack_columns(m, offset, first, packed);
 }
 
 FC_WIDE_KERNEL fourcolor_status multiply_widely(const fc_matrices *m, const fc_block *block)
@@ -336,13 +359,11 @@ FC_WIDE_KERNEL fourcolor_status multiply_widely(const fc_matrices *m, const fc_b
     return multiply(m, block, add_fused);
 }
 
-void fourcolor__pack_columns(const fc_matrices *m, size_t offset, size_t first, fc_word *packed)
+fourcolor_status fourcolor__pack_columns(const fc_matrices *m, size_t offset, size_t first,
+                                         fc_word *packed)
 {
-    if (fc_wide_kernels(m->step->shop->run)) {
-        pack_columns_widely(m, offset, first, packed);
-    } else {
-        pack_columns(m, offset, first, packed);
-    }
+    return fc_wide_kernels(m->step->shop->run) ? pack_columns_widely(m, offset, first, packed)
+                                               : pack_columns(m, offset, first, packed);
 }
 
 fourcolor_status fourcolor__multiply_block(const fc_matrices *m, const fc_block *block)

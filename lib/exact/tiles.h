@@ -32,7 +32,8 @@ typedef struct fc_matrices {
 } fc_matrices;
 
 /* Packs up to FC_TILE_COLUMNS columns from `first` on: by digit from the top, term and column. */
-void fourcolor__pack_columns(const fc_matrices *m, size_t offset, size_t first, fc_word *packed);
+fourcolor_status fourcolor__pack_columns(const fc_matrices *m, size_t offset, size_t first,
+                                         fc_word *packed);
 
 typedef struct fc_block {
     size_t rows, next_rows; /* its offset in the left operand, and that of the block after it */

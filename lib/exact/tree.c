@@ -1,5 +1,8 @@
 #include "exact/tree.h"
 
+/* Balancing stops at this size, and leaves a chain of such links. */
+enum { LEAVES_OF_LINK = 256 };
+
 fourcolor_status fourcolor__new_tree(const fc_network *network, fc_tree *tree)
 {
     fc_run *run = network->run;
@@ -119,10 +122,12 @@ typedef struct pile {
     uint32_t leaves, under;                    /* of the new node */
 } pile;
 
+/* The start of a chain is narrower than its middle, so the longest numbers are multiplied there. */
 static uint32_t settle(fc_tree *tree, pile *piles, uint32_t top, bool wholly)
 {
     for (uint32_t under = piles[top].under;
-         under != FC_NONE && (wholly || piles[under].leaves < 2 * piles[top].leaves);
+         under != FC_NONE && (wholly || piles[top].leaves > LEAVES_OF_LINK ||
+                              piles[under].leaves < 2 * piles[top].leaves);
          under = piles[top].under) {
         const uint32_t joined = fc_join(tree, under, top);
         piles[joined].leaves = piles[under].leaves + piles[top].leaves;

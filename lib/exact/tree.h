@@ -43,8 +43,9 @@ fourcolor_status fourcolor__list_downward(const fc_tree *tree, uint32_t *nodes);
 fourcolor_status fourcolor__join_in_order(fc_tree *tree, const uint32_t *order);
 
 /*
- * Regroups long chains of joins into balanced ones, which is wider but multiplies long numbers
- * far less often. Children must precede their parents, as they do after joining in order.
+ * Regroups long chains of joins into short chains of balanced trees, which is wider but multiplies
+ * long numbers far less often. Children must precede their parents, as they do after joining in
+ * order.
  */
 fourcolor_status fourcolor__balance_tree(fc_tree *tree);
 
