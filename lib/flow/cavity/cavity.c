@@ -17,6 +17,9 @@ static const double COUNT_SHARE = 0.8, MARGINAL_SHARE = 0.3;
 static const double NEGLIGIBLE_TAIL = 0.08; /* beside the floor */
 static const double TYPICAL_PROBABILITY = 0.18;
 
+/* A pass that was planned from a guess goes ahead unless it proves this much worse. */
+static const double TOLERATED = 2;
+
 static const double TARGET_WORK = 2e-6;
 /* In a random graph, this many vertices lie near short cycles and need a patch. */
 static const double PATCHED_TARGETS = 200, PATCH_WORK = 5e-4;
@@ -28,8 +31,10 @@ typedef struct cavity {
     fc_cavity_forecast forecast;
     uint64_t split;
     double last_threshold; /* of the last pass, or infinite */
-    double threshold;
+    /* The pass last planned. */
     fc_goal goal;
+    fc_plan plan;
+    double threshold;
 } cavity;
 
 static const char *refusal(const fc_task *task)
@@ -61,6 +66,8 @@ static fourcolor_status open_cavity(const fc_task *task, void **state)
     }
     self->task = task;
     self->last_threshold = INFINITY;
+    self->has_more = true;
+    self->forecast = fourcolor__guess_cavity(task);
     *state = self;
     return FOURCOLOR_OK;
 }
@@ -75,6 +82,7 @@ static void close_cavity(void *state)
 static fourcolor_status build(cavity *self)
 {
     self->is_built = true;
+    self->has_more = false;
     bool converges;
     FC_TRY(
         fourcolor__lassos_build(self->task->run, self->task->problem, &self->lassos, &converges));
@@ -111,8 +119,10 @@ static double wanted_threshold(const cavity *self, double width)
     return fc_clamp(fc_min(threshold, self->last_threshold / 2), THRESHOLDS);
 }
 
-static void choose(cavity *self, const fc_goal *goal, fc_plan *plan)
+static void choose(cavity *self)
 {
+    const fc_goal *goal = &self->goal;
+    fc_plan *plan = &self->plan;
     const fc_task *task = self->task;
     const fc_cavity_forecast *forecast = &self->forecast;
     const double unit = goal->relative ? TYPICAL_PROBABILITY : 1;
@@ -120,17 +130,18 @@ static void choose(cavity *self, const fc_goal *goal, fc_plan *plan)
     const double affordable =
         fourcolor__threshold_for(forecast->work, goal->pass_work * task->shards);
     self->threshold = fc_clamp(affordable, (fc_interval){wanted, THRESHOLDS.hi});
-    self->goal = *goal;
+    const double fixed_work =
+        targets_work(task) + (self->is_built ? 0 : BUILD_WORK * task->problem->vertex_count);
+    *plan = (fc_plan){.work = INFINITY, .split = self->split};
     if (forecast->floor + fourcolor__value_at(forecast->tail, wanted) <= goal->width * unit) {
-        plan->work = fourcolor__value_at(forecast->work, wanted) + targets_work(task);
+        plan->work = fourcolor__value_at(forecast->work, wanted) + fixed_work;
     }
     if (self->threshold < self->last_threshold) {
-        plan->pass_work = fourcolor__value_at(forecast->work, self->threshold) / task->shards +
-                          targets_work(task);
+        plan->pass_work =
+            fourcolor__value_at(forecast->work, self->threshold) / task->shards + fixed_work;
         plan->pass_width =
             (forecast->floor + fourcolor__value_at(forecast->tail, self->threshold)) /
             (task->shards * unit);
-        plan->split = self->split;
     }
 }
 
@@ -141,19 +152,19 @@ static fourcolor_status plan_cavity(void *state, const fc_goal *goal, const fc_a
     cavity *self = state;
     const fc_task *task = self->task;
     *plan = (fc_plan){.work = INFINITY};
-    if (!self->is_built) {
-        const double count = task->problem->vertex_count;
-        if (BUILD_WORK * count > fc_min(goal->rival_work / 4, goal->pass_work)) {
-            return FOURCOLOR_OK;
-        }
-        if (BYTES * count > (double)fourcolor__memory_left(&task->run->memory)) {
-            plan->bytes = BYTES * count;
-            return FOURCOLOR_OK;
-        }
+    const double vertices = task->problem->vertex_count;
+    if (!self->is_built && BYTES * vertices > (double)fourcolor__memory_left(&task->run->memory)) {
+        plan->bytes = BYTES * vertices;
+        return FOURCOLOR_OK;
+    }
+    /* A shard needs the messages for its fingerprint. Otherwise they can wait for a pass. */
+    if (!self->is_built && task->shards > 1 && BUILD_WORK * vertices < goal->rival_work / 4) {
         FC_TRY(build(self));
     }
     if (self->has_more) {
-        choose(self, goal, plan);
+        self->goal = *goal;
+        choose(self);
+        *plan = self->plan;
     }
     return FOURCOLOR_OK;
 }
@@ -184,6 +195,18 @@ static fourcolor_status narrow(cavity *self, fc_answer *answer, bool *converges)
 static fourcolor_status pass_cavity(void *state, fc_answer *answer)
 {
     cavity *self = state;
+    if (!self->is_built) {
+        FC_TRY(build(self));
+        if (!self->has_more) {
+            return FOURCOLOR_OK;
+        }
+        const fc_plan guessed = self->plan;
+        choose(self);
+        if (self->plan.pass_width > TOLERATED * guessed.pass_width ||
+            self->plan.pass_work > TOLERATED * guessed.pass_work) {
+            return FOURCOLOR_OK; /* the driver will now get a true forecast */
+        }
+    }
     self->last_threshold = self->threshold;
     bool converges = false;
     const fourcolor_status status = narrow(self, answer, &converges);

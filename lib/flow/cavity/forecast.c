@@ -10,12 +10,19 @@ static const double FITTED_REACH = 4.6;
 static const double COUNT_FLOOR = 1.0, COUNT_TAIL = 0.52; /* for each node */
 static const double MARGINAL_FLOOR = 2.2, MARGINAL_TAIL = 4.2;
 
+static const double RESIDUAL_LINKS = 10; /* the residual is as bad as a link this many times it */
+
 static const double SEARCHES = 2.4; /* for each node, each as long as one sampled */
 static const double SWEEP_STEPS = 150;
 
 typedef struct sample {
     double tail, steps, reach;
 } sample;
+
+/* Of a random cubic graph with some pins. */
+static const sample TYPICAL_FINE = {6.5e-4, 700, FITTED_REACH};
+static const sample TYPICAL_COARSE = {5.6e-3, 190, FITTED_REACH};
+static const double TYPICAL_LINKS = 2; /* summed over the nodes */
 
 static fourcolor_status take_sample(const fc_lassos *lassos, double threshold, sample *mean)
 {
@@ -39,6 +46,27 @@ static fourcolor_status take_sample(const fc_lassos *lassos, double threshold, s
     return status;
 }
 
+static fc_cavity_forecast forecast_from(const fc_task *task, double link, sample fine,
+                                        sample coarse)
+{
+    const fc_network size = {.count = task->problem->vertex_count};
+    const bool is_count = task->target_count == 0;
+    const double scale = (is_count ? size.count : 1.0) * (1 + fine.reach) / (1 + FITTED_REACH);
+    const double steps = size.count * (SEARCHES * fine.steps + SWEEP_STEPS);
+    return (fc_cavity_forecast){
+        scale * (is_count ? COUNT_FLOOR : MARGINAL_FLOOR) * link,
+        {scale * (is_count ? COUNT_TAIL : MARGINAL_TAIL) * fine.tail,
+         fc_clamp(log(coarse.tail / fine.tail) / log(COARSER), (fc_interval){1, 2})},
+        {task->shards * fourcolor__meeting_work(&size, steps),
+         fc_clamp(log(coarse.steps / fine.steps) / log(COARSER), (fc_interval){-1, -0.3})}};
+}
+
+fc_cavity_forecast fourcolor__guess_cavity(const fc_task *task)
+{
+    return forecast_from(task, TYPICAL_LINKS / task->problem->vertex_count, TYPICAL_FINE,
+                         TYPICAL_COARSE);
+}
+
 fourcolor_status fourcolor__forecast_cavity(const fc_lassos *lassos, const fc_task *task,
                                             fc_cavity_forecast *forecast)
 {
@@ -46,18 +74,8 @@ fourcolor_status fourcolor__forecast_cavity(const fc_lassos *lassos, const fc_ta
     sample coarse;
     FC_TRY(take_sample(lassos, SAMPLE_THRESHOLD, &fine));
     FC_TRY(take_sample(lassos, COARSER * SAMPLE_THRESHOLD, &coarse));
-    const fc_network *network = &lassos->field.network;
-    const bool is_count = task->target_count == 0;
-    const double scale = (is_count ? network->count : 1.0) * (1 + fine.reach) / (1 + FITTED_REACH);
-    const double work =
-        task->shards *
-        fourcolor__meeting_work(network, network->count * (SEARCHES * fine.steps + SWEEP_STEPS));
-    *forecast = (fc_cavity_forecast){
-        scale *
-            ((is_count ? COUNT_FLOOR : MARGINAL_FLOOR) * lassos->mean_link + 20 * lassos->residual),
-        {scale * (is_count ? COUNT_TAIL : MARGINAL_TAIL) * fine.tail,
-         fc_clamp(log(coarse.tail / fine.tail) / log(COARSER), (fc_interval){1, 2})},
-        {work, fc_clamp(log(coarse.steps / fine.steps) / log(COARSER), (fc_interval){-1, -0.3})}};
+    *forecast =
+        forecast_from(task, lassos->mean_link + RESIDUAL_LINKS * lassos->residual, fine, coarse);
     return FOURCOLOR_OK;
 }
 

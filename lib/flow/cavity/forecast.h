@@ -15,6 +15,9 @@ typedef struct fc_cavity_forecast {
     fc_power_law tail, work;
 } fc_cavity_forecast;
 
+/* Before anything is built: the forecast for a random graph of this size. */
+fc_cavity_forecast fourcolor__guess_cavity(const fc_task *task);
+
 /* The lassos must be as they were built. */
 fourcolor_status fourcolor__forecast_cavity(const fc_lassos *lassos, const fc_task *task,
                                             fc_cavity_forecast *forecast);
