@@ -1,4 +1,4 @@
-library_sources += files('refusal.c')
+library_sources += files('layers.c', 'refusal.c')
 
 subdir('buckets')
 subdir('cavity')

@@ -9,11 +9,11 @@ static const double VERTEX_WORK = 5e-7;
 static const double CELL_WORK = 1.9e-9;
 
 /* At a higher price the cells would cost less than their schedule. */
-static const double MOST_PRICE = 2e-6;
-static const double SAMPLE_PRICE = 2e-7;
+static const double MOST_PRICE = 6e-7;
+static const double SAMPLE_PRICE = 1e-7;
 /* For each vertex. Narrower than this is lost to rounding, and more cells to the largest scope. */
 static const double LEAST_WIDTH = 1e-13;
-static const double MOST_CELLS = 3e5;
+static const double MOST_CELLS = 6e5;
 /* A pass aims at this share of the width wanted. */
 static const double AIM = 0.85;
 /* It ranges from 0.3 where cuts are small to 2 on a honeycomb. */
@@ -29,16 +29,17 @@ static const double CHEAP_CELLS = 2000;
 /* The work does not divide, so each of N shards does it all, and its share is Z^(1/N). */
 static const uint64_t SPLIT = UINT64_C(0x666c6f77726f6f74);
 
-enum { SAMPLE_VERTICES = 1000, MOST_SCHEDULES = 4 };
+enum { MOST_SCHEDULES = 4 };
 
 typedef struct buckets {
     const fc_task *task;
     fc_estimate estimate; /* of the last schedule, which is a sample's before the first pass */
     double surprise;      /* the width of ln Z for each unit of coupling dropped */
     double tried_cells;
-    bool is_sampled, is_unsuited, has_compared_orders;
+    bool is_sampled, is_scheduled, is_unsuited, has_compared_orders;
     /* Of the pass last planned, for each vertex. */
     double width, most_cells;
+    bool is_final;
 } buckets;
 
 static const char *refuse_buckets(const fc_task *task)
@@ -73,7 +74,7 @@ static void close_buckets(void *state)
 static double steepness(const fc_estimate *known)
 {
     return fc_clamp(known->policy.price * known->cells / (known->dropped + LEAST_WIDTH),
-                    (fc_interval){0.1, 2});
+                    (fc_interval){0.6, 2});
 }
 
 static double width_at(const buckets *self, double cells)
@@ -117,24 +118,24 @@ static double work_at(const buckets *self, double cells)
     return self->task->problem->vertex_count * (SCHEDULE_WORK + VERTEX_WORK + CELL_WORK * cells);
 }
 
-/* The ball's rim is free, so it flatters the graph. Where it is nearly a tree it tells nothing. */
+/* Any order but a sweep would start at the ball's free rim, and flatter the graph. */
 static fourcolor_status sample(buckets *self)
 {
     fc_run *run = self->task->run;
-    const uint32_t vertices = self->task->problem->vertex_count;
-    const uint32_t count = vertices < SAMPLE_VERTICES ? vertices : SAMPLE_VERTICES;
-    fc_layers layers;
+    const fc_problem *problem = self->task->problem;
+    fc_layers ball;
     fc_schedule schedule = {0};
-    fourcolor_status status = fourcolor__layers_build(run, self->task->problem, count, &layers);
+    fourcolor_status status = fourcolor__layers_build(run, problem, FC_TELLING_BALL, &ball);
     self->is_sampled = true;
-    self->is_unsuited = status != FOURCOLOR_OK || layers.exits > count / 2;
+    self->is_unsuited = status != FOURCOLOR_OK || fc_is_nearly_tree(&ball);
     if (!self->is_unsuited) {
-        status =
-            fourcolor__schedule_buckets(run, &layers, (fc_policy){SAMPLE_PRICE, false}, &schedule);
+        status = fourcolor__schedule_buckets(run, &ball, (fc_policy){SAMPLE_PRICE, ball.exits > 0},
+                                             &schedule);
         self->estimate = schedule.estimate;
-        self->estimate.waiting *= (double)count / vertices;
+        self->estimate.policy.sweeps = false;
+        self->estimate.waiting *= (double)ball.count / problem->vertex_count;
     }
-    fourcolor__release(&run->memory, layers.vertices);
+    fourcolor__release(&run->memory, ball.vertices);
     fourcolor__release(&run->memory, schedule.buckets);
     return status;
 }
@@ -148,7 +149,7 @@ static fourcolor_status plan_buckets(void *state, const fc_goal *goal, const fc_
     const double shards = self->task->shards;
     *plan = (fc_plan){.work = INFINITY, .split = SPLIT};
     if (!self->is_sampled) {
-        const double sample_work = SCHEDULE_WORK * fc_min(vertices, SAMPLE_VERTICES);
+        const double sample_work = SCHEDULE_WORK * fc_min(vertices, FC_TELLING_BALL);
         if (goal->rival_work < shards * work_at(self, 0) + 8 * sample_work) {
             return FOURCOLOR_OK;
         }
@@ -171,6 +172,7 @@ static fourcolor_status plan_buckets(void *state, const fc_goal *goal, const fc_
     const double allowed =
         needed <= trusted ? 3 * needed + CHEAP_CELLS : fc_min(TRIAL_SHARE * needed, trusted);
     self->most_cells = fc_min(allowed, fc_min(affordable, possible));
+    self->is_final = needed <= self->most_cells;
     if (self->most_cells >= least_cells(&self->estimate)) {
         const double cells = fc_min(needed, self->most_cells);
         plan->pass_work = work_at(self, cells);
@@ -210,6 +212,13 @@ static double cells_to_aim_at(const buckets *self)
                   least_cells(&self->estimate));
 }
 
+/* A ball may hide that the graph is far harder. The rivals then get another chance first. */
+static bool is_belied(const buckets *self)
+{
+    return self->is_final && !self->is_scheduled &&
+           cells_for(self, self->width) > 4 * self->most_cells;
+}
+
 /* Corrects the price while the schedule would miss the width, or cost clearly too much. */
 static fourcolor_status find_schedule(buckets *self, const fc_layers *layers, fc_schedule *schedule)
 {
@@ -226,11 +235,25 @@ static fourcolor_status find_schedule(buckets *self, const fc_layers *layers, fc
             width_at(self, cells) > self->width && cells_for(self, self->width) <= self->most_cells;
         const bool should_shrink =
             CELL_WORK * (0.85 * cells - cells_to_aim_at(self)) > SCHEDULE_WORK;
-        if (!should_grow && !should_shrink) {
+        if (is_belied(self) || (!should_grow && !should_shrink)) {
             break;
         }
     }
     return FOURCOLOR_OK;
+}
+
+static fourcolor_status run_schedule(buckets *self, const fc_schedule *schedule, fc_answer *answer)
+{
+    fc_interval ln;
+    const fourcolor_status status = fourcolor__eliminate(self->task->run, schedule, &ln);
+    self->is_unsuited = isinf(fc_width(ln));
+    self->tried_cells = self->estimate.cells;
+    self->surprise = fc_width(ln) / schedule->count / (self->estimate.dropped + LEAST_WIDTH);
+    const fc_interval share = {isinf(ln.lo) ? ln.lo : fc_down(ln.lo / self->task->shards),
+                               isinf(ln.hi) ? ln.hi : fc_up(ln.hi / self->task->shards)};
+    fc_narrow_ln(answer, share,
+                 fc_width(share) < fc_width(answer->ln) ? fc_middle(share) : answer->ln_estimate);
+    return status;
 }
 
 static fourcolor_status pass_buckets(void *state, fc_answer *answer)
@@ -245,18 +268,11 @@ static fourcolor_status pass_buckets(void *state, fc_answer *answer)
         status = find_schedule(self, &layers, &schedule);
     }
     fourcolor__release(&run->memory, layers.vertices);
-    fc_interval ln = {-INFINITY, INFINITY};
-    if (status == FOURCOLOR_OK) {
-        status = fourcolor__eliminate(run, &schedule, &ln);
+    if (status == FOURCOLOR_OK && !is_belied(self)) {
+        status = run_schedule(self, &schedule, answer);
     }
     fourcolor__release(&run->memory, schedule.buckets);
-    self->is_unsuited = isinf(fc_width(ln));
-    self->tried_cells = self->estimate.cells;
-    self->surprise = fc_width(ln) / problem->vertex_count / (self->estimate.dropped + LEAST_WIDTH);
-    const fc_interval share = {isinf(ln.lo) ? ln.lo : fc_down(ln.lo / self->task->shards),
-                               isinf(ln.hi) ? ln.hi : fc_up(ln.hi / self->task->shards)};
-    fc_narrow_ln(answer, share,
-                 fc_width(share) < fc_width(answer->ln) ? fc_middle(share) : answer->ln_estimate);
+    self->is_scheduled = true;
     return status;
 }
 

@@ -6,7 +6,7 @@
 #define FC_FLOW_SCHEDULE_H
 
 #include "flow/buckets/cells.h"
-#include "flow/buckets/layers.h"
+#include "flow/layers.h"
 
 /* Vertices are named by their turns. */
 typedef struct fc_bucket {

@@ -9,6 +9,8 @@ static const double LADDER_OVERHEAD = 1.8;
 static const double WHOLE_WIDTH = 0.1;
 static const double WHOLE_RATIO = 0.7;
 static const double VERTEX_WORK = 1e-7;
+/* The smallest balls cost more to sort than their size says. */
+static const double SORTED_TERM_WORK = 1.2e-6;
 static const double SURVEY_WORK = 1e-5;
 
 double fourcolor__least_ball_work(const fc_task *task)
@@ -58,11 +60,31 @@ static fourcolor_status sample_widths(const fc_task *task, fc_region *region, fc
         FC_TRY(sample_width(task, region, i, high_solve, &high));
     }
     model->width = high;
-    model->ratio = fc_clamp(pow(high / low, 1.0 / (HIGH_RUNG - LOW_RUNG)), (fc_interval){0.4, 0.9});
+    model->ratio =
+        fc_clamp(pow(high / low, 1.0 / (HIGH_RUNG - LOW_RUNG)), (fc_interval){0.25, 0.9});
     return FOURCOLOR_OK;
 }
 
-/* The sampled terms that are like no other tell how many classes were not seen. */
+/*
+ * Widths fall about as the work grows, so a class earns work by the root of its share of the terms.
+ * The sampled terms that are like no other tell how many classes were not seen.
+ */
+static double equivalent_solves(const uint32_t *group, uint32_t count, uint32_t terms)
+{
+    uint32_t members[SORTED_SAMPLES] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        members[group[i]]++;
+    }
+    double lone = 0;
+    double roots = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        lone += members[i] == 1 ? 1.0 / count : 0;
+        roots += members[i] > 1 ? sqrt((double)members[i] / count) : 0;
+    }
+    roots += lone * sqrt(fc_max(count, terms * lone));
+    return roots * roots;
+}
+
 static fourcolor_status sample_classes(const fc_task *task, fc_region *region, fc_ball_model *model)
 {
     const uint32_t terms = region->ground->terms.count;
@@ -73,25 +95,19 @@ static fourcolor_status sample_classes(const fc_task *task, fc_region *region, f
         sampled[i] = count == terms ? i : sample(i, terms);
     }
     fc_sorter sorter;
-    uint32_t groups = 0;
     fourcolor_status status = fourcolor__sorter_open(task->run, region->capacity, count, &sorter);
-    if (status == FOURCOLOR_OK) {
-        status = fourcolor__sort_terms(&sorter, region, 1, sampled, count, region->capacity, group,
-                                       &groups);
+    for (unsigned rung = 0; status == FOURCOLOR_OK && rung < FC_SORTED_RUNGS; rung++) {
+        uint32_t groups = 0;
+        status = fourcolor__sort_terms(&sorter, region, 1, sampled, count,
+                                       fourcolor__ball_size(rung, model->largest), group, &groups);
+        if (status == FOURCOLOR_OK) {
+            model->solves[rung] =
+                fc_min(task->shards * equivalent_solves(group, count, terms), terms);
+        }
     }
     fourcolor__sorter_close(&sorter);
-    FC_TRY(status);
-    uint32_t members[SORTED_SAMPLES] = {0};
-    double lone = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        members[group[i]]++;
-    }
-    for (uint32_t i = 0; i < groups; i++) {
-        lone += members[i] == 1;
-    }
-    model->solves = fc_min(task->shards * (groups + terms * pow(lone / count, 2)), terms);
     model->sorted = terms;
-    return FOURCOLOR_OK;
+    return status;
 }
 
 fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *ground,
@@ -113,14 +129,16 @@ fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *gro
     if (largest == 0) {
         return FOURCOLOR_MEMORY_LIMIT;
     }
-    model->solves = is_count ? ground->terms.count : task->target_count;
+    for (unsigned rung = 0; rung < FC_SORTED_RUNGS; rung++) {
+        model->solves[rung] = is_count ? ground->terms.count : task->target_count;
+    }
     if (ground->host.vertex_count <= fourcolor__ball_size(HIGH_RUNG, UINT32_MAX)) {
         model->width = WHOLE_WIDTH; /* samples would cost as much as the answer */
         return FOURCOLOR_OK;
     }
     fc_region region;
     fourcolor_status status = fourcolor__region_reserve(
-        task->run, ground, fourcolor__ball_size(HIGH_RUNG + 1, largest), &region);
+        task->run, ground, fourcolor__ball_size(FC_SORTED_RUNGS - 1, largest), &region);
     if (status == FOURCOLOR_OK) {
         status = sample_widths(task, &region, model);
     }
@@ -134,8 +152,9 @@ fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *gro
 static double work_on(const fc_ball_model *model, unsigned rung)
 {
     const double sorting = FC_KEY_WORK * model->sorted * fourcolor__ball_size(rung, model->largest);
-    return model->floor +
-           LADDER_OVERHEAD * (sorting + model->solves * fourcolor__ball_work(rung, model->largest));
+    const double solves = model->solves[rung < FC_SORTED_RUNGS ? rung : FC_SORTED_RUNGS - 1];
+    return model->floor + SORTED_TERM_WORK * model->sorted +
+           LADDER_OVERHEAD * (sorting + solves * fourcolor__ball_work(rung, model->largest));
 }
 
 double fourcolor__ball_forecast(const fc_ball_model *model, double width)

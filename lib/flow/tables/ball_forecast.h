@@ -4,14 +4,18 @@
 
 #include "flow/tables/ball.h"
 
+enum { FC_SORTED_RUNGS = 6 };
+
 typedef struct fc_ball_model {
     uint32_t largest;
     double width;     /* of the whole answer, on the rung of the larger samples */
     double ratio;     /* by which each rung multiplies that width */
     double last_rung; /* the first whose ball is the whole graph, or infinity */
-    double solves;    /* of classes or targets */
-    double sorted;    /* terms */
-    double floor;     /* work that any pass takes */
+    /* By rung, the last standing for all above: the targets, or as many classes as would cost the
+     * same. */
+    double solves[FC_SORTED_RUNGS];
+    double sorted; /* terms */
+    double floor;  /* work that any pass takes */
 } fc_ball_model;
 
 /* Against a rival that needs less than this, balls are not worth sampling. */

@@ -1,5 +1,6 @@
 #include "flow/tables/balls.h"
 
+#include "flow/layers.h"
 #include "flow/refusal.h"
 #include "flow/tables/ball_forecast.h"
 #include "flow/tables/classes.h"
@@ -82,6 +83,21 @@ static double work_to_reach(const balls *state, double width, double now)
     return fc_max(fc_min(work, fc_exhaustive_work(state->task) + 1e-3), 0.3 * done);
 }
 
+/* Without sinks, a ball that is nearly a tree gains little, and any rival does better. */
+static fourcolor_status has_chance(const fc_task *task, double rival_work, bool *has)
+{
+    *has = rival_work >= fourcolor__least_ball_work(task);
+    if (!*has || isinf(rival_work) || task->problem->lists) {
+        return FOURCOLOR_OK;
+    }
+    fc_layers ball;
+    const fourcolor_status status =
+        fourcolor__layers_build(task->run, task->problem, FC_TELLING_BALL, &ball);
+    *has = !fc_is_nearly_tree(&ball);
+    fourcolor__release(&task->run->memory, ball.vertices);
+    return status;
+}
+
 static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_answer *so_far,
                                    fc_plan *plan)
 {
@@ -93,7 +109,9 @@ static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_
         return FOURCOLOR_OK;
     }
     if (!state->is_prepared) {
-        if (goal->rival_work < fourcolor__least_ball_work(state->task)) {
+        bool has = false;
+        FC_TRY(has_chance(state->task, goal->rival_work, &has));
+        if (!has) {
             return FOURCOLOR_OK;
         }
         FC_TRY(prepare(state));

@@ -15,8 +15,16 @@ typedef struct fc_layers {
     uint32_t exits; /* edges that leave the ball, and are left out */
 } fc_layers;
 
-/* Takes `count` vertices of the problem, which has that many. */
+/* Takes `count` vertices of the problem, or all if it has fewer. */
 fourcolor_status fourcolor__layers_build(fc_run *run, const fc_problem *problem, uint32_t count,
                                          fc_layers *layers);
+
+/* A ball this large tells a graph with short cycles everywhere from one that is locally a tree. */
+enum { FC_TELLING_BALL = 1000 };
+
+static inline bool fc_is_nearly_tree(const fc_layers *ball)
+{
+    return ball->exits > ball->count / 2;
+}
 
 #endif

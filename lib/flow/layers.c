@@ -1,4 +1,4 @@
-#include "flow/buckets/layers.h"
+#include "flow/layers.h"
 
 typedef struct search {
     uint32_t *queue;
@@ -36,6 +36,7 @@ fourcolor_status fourcolor__layers_build(fc_run *run, const fc_problem *problem,
                                          fc_layers *layers)
 {
     fc_memory *memory = &run->memory;
+    count = count < problem->vertex_count ? count : problem->vertex_count;
     *layers = (fc_layers){fourcolor__allocate(memory, count, sizeof *layers->vertices), count, 0};
     const search work = {fourcolor__allocate(memory, count, sizeof(uint32_t)),
                          fourcolor__allocate(memory, problem->vertex_count, sizeof(uint32_t))};
