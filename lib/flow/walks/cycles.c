@@ -7,6 +7,10 @@
 /* The reach is tightened before each stage, as the network thins. */
 enum { STAGES = 40, STAGE_SWEEPS = 3, JOB_NODES = 16, LEAST_SAMPLES = 16, MOST_SAMPLES = 512 };
 
+/* A preview must cost little beside a long sum, and so tightens the reach less often. */
+static const double PREVIEW_THRESHOLD = 0.006;
+enum { PREVIEW_STRIDE = 5 };
+
 /* The last node of a walk takes the discount whether or not its third edge is gone. */
 static fc_ends ends_at(const fc_meeting *meeting, uint32_t slot, uint32_t time, bool is_last)
 {
@@ -112,11 +116,10 @@ static fourcolor_status sum_job(void *context, size_t job, unsigned worker)
     return FOURCOLOR_OK;
 }
 
+/* A stop leaves `ln` as it was. */
 static fourcolor_status sum_stage(stage *work, fc_interval *ln)
 {
     fc_run *run = work->run;
-    const uint32_t time = fc_slot(fc_dealt_node(work->deal, work->first), 0) - 1;
-    FC_TRY(fourcolor__reach_tighten(run, work->network, time, STAGE_SWEEPS));
     const size_t jobs = (work->end - work->first + JOB_NODES - 1) / JOB_NODES;
     work->sums = fourcolor__allocate(&run->memory, jobs, sizeof *work->sums);
     fourcolor_status status = work->sums
@@ -127,7 +130,7 @@ static fourcolor_status sum_stage(stage *work, fc_interval *ln)
         status = fourcolor__run_jobs(run, work->meetings.workers, jobs, sum_job, work);
     }
     for (size_t job = 0; status == FOURCOLOR_OK && job < jobs; job++) {
-        *ln = fc_add(*ln, work->sums[job]);
+        *ln = job == 0 ? work->sums[0] : fc_add(*ln, work->sums[job]);
     }
     fourcolor__meetings_close(run, &work->meetings);
     fourcolor__release(&run->memory, work->sums);
@@ -140,20 +143,54 @@ static uint32_t crowded(uint32_t count, double share)
     return (uint32_t)(count * share * share);
 }
 
-fourcolor_status fourcolor__sum_cycles(fc_run *run, fc_network *network, fc_deal deal,
-                                       bool of_means, double threshold, fc_interval *ln)
+static fourcolor_status sum_stages(stage work, unsigned stride, fc_interval *by_stage)
 {
-    stage work = {
-        .run = run, .network = network, .deal = deal, .of_means = of_means, .threshold = threshold};
-    *ln = fc_point(0);
-    for (unsigned i = 1; i <= STAGES; i++) {
+    for (unsigned i = 0; i < STAGES; i++) {
         work.first = work.end;
-        work.end = crowded(fc_dealt_count(deal, network->mainland), (double)i / STAGES);
-        if (work.end > work.first) {
-            FC_TRY(sum_stage(&work, ln));
+        work.end = crowded(fc_dealt_count(work.deal, work.network->mainland), (i + 1.0) / STAGES);
+        if (work.end == work.first) {
+            by_stage[i] = fc_point(0);
+            continue;
         }
+        const uint32_t time = fc_slot(fc_dealt_node(work.deal, work.first), 0) - 1;
+        if (i % stride == 0) {
+            FC_TRY(fourcolor__reach_tighten(work.run, work.network, time, STAGE_SWEEPS));
+        }
+        FC_TRY(sum_stage(&work, &by_stage[i]));
     }
     return FOURCOLOR_OK;
+}
+
+static fourcolor_status sum_after_preview(stage work, fc_interval *by_stage)
+{
+    stage preview = work;
+    preview.threshold = PREVIEW_THRESHOLD;
+    FC_TRY(sum_stages(preview, PREVIEW_STRIDE, by_stage));
+    bool converges;
+    FC_TRY(fourcolor__reach_solve(work.run, work.network, &converges));
+    return converges ? sum_stages(work, 1, by_stage) : FOURCOLOR_OK;
+}
+
+fourcolor_status fourcolor__sum_cycles(fc_run *run, fc_network *network, fc_deal deal,
+                                       fc_cycle_sum kind, double threshold, fc_interval *ln)
+{
+    const stage work = {.run = run,
+                        .network = network,
+                        .deal = deal,
+                        .of_means = kind == FC_OF_MEANS,
+                        .threshold = threshold};
+    fc_interval by_stage[STAGES];
+    for (unsigned i = 0; i < STAGES; i++) {
+        by_stage[i] = (fc_interval){-INFINITY, INFINITY};
+    }
+    const fourcolor_status status = kind == FC_OF_TERMS_WITH_PREVIEW
+                                        ? sum_after_preview(work, by_stage)
+                                        : sum_stages(work, 1, by_stage);
+    *ln = fc_point(0);
+    for (unsigned i = 0; i < STAGES; i++) {
+        *ln = fc_add(*ln, by_stage[i]);
+    }
+    return status;
 }
 
 static fourcolor_status sample_terms(fc_run *run, fc_meeting *meeting, fc_cycles_forecast *forecast)

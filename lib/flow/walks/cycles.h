@@ -22,12 +22,16 @@ static inline uint32_t fc_dealt_count(fc_deal deal, uint32_t nodes)
 /* Signed walk sums are summed only where each is known to lie in this range. */
 #define FC_ANY_MEAN_SUM ((fc_interval){-0.75, 0.75})
 
+/* A preview is a quick, wide sum of all terms, which stands in for those that a stop leaves undone.
+ */
+typedef enum fc_cycle_sum { FC_OF_TERMS, FC_OF_TERMS_WITH_PREVIEW, FC_OF_MEANS } fc_cycle_sum;
+
 /*
- * Encloses the sum of ln(1 - x) over the shard's terms. With `of_means`, x is the signed walk sum;
- * otherwise it is the term itself. The network's lifts must be certified. Its reach is used up.
+ * Encloses the sum of ln(1 - x) over the shard's terms, after a stop too. Of means, x is the signed
+ * walk sum. The network's lifts must be certified. Its reach is used up.
  */
 fourcolor_status fourcolor__sum_cycles(fc_run *run, fc_network *network, fc_deal deal,
-                                       bool of_means, double threshold, fc_interval *ln);
+                                       fc_cycle_sum kind, double threshold, fc_interval *ln);
 
 /* For all shards together. */
 typedef struct fc_cycles_forecast {

@@ -14,9 +14,11 @@ static fourcolor_status first_order(fc_run *run, fc_network *network, fc_deal de
     if (!converges) {
         return FOURCOLOR_OK;
     }
-    FC_TRY(fourcolor__sum_cycles(run, network, deal, false, effort->cycle_threshold, &bound->ln));
+    const fourcolor_status status = fourcolor__sum_cycles(
+        run, network, deal, effort->has_preview ? FC_OF_TERMS_WITH_PREVIEW : FC_OF_TERMS,
+        effort->cycle_threshold, &bound->ln);
     bound->estimate = fc_middle(bound->ln);
-    return FOURCOLOR_OK;
+    return status;
 }
 
 static fourcolor_status second_order(fc_run *run, fc_network *network, fc_deal deal,
@@ -37,7 +39,8 @@ static fourcolor_status second_order(fc_run *run, fc_network *network, fc_deal d
     FC_TRY(fourcolor__lifts_for_means(run, network));
     FC_TRY(fourcolor__reach_tighten(run, network, FC_BEFORE_ALL, SETTLING_SWEEPS));
     fc_interval cycles;
-    FC_TRY(fourcolor__sum_cycles(run, network, deal, true, effort->cycle_threshold, &cycles));
+    FC_TRY(
+        fourcolor__sum_cycles(run, network, deal, FC_OF_MEANS, effort->cycle_threshold, &cycles));
     *bound = (fc_walk_bound){fc_add(cycles, error), fc_middle(cycles)};
     return FOURCOLOR_OK;
 }

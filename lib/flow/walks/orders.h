@@ -10,6 +10,7 @@
 typedef struct fc_walk_effort {
     double lift_threshold, cycle_threshold;
     fc_theta_effort thetas; /* no levels for the first order */
+    bool has_preview;       /* for the first order */
 } fc_walk_effort;
 
 typedef struct fc_walk_bound {
@@ -17,7 +18,7 @@ typedef struct fc_walk_bound {
     double estimate;
 } fc_walk_bound;
 
-/* The second order needs a network without sinks. */
+/* The second order needs a network without sinks. The bound holds after a stop too. */
 fourcolor_status fourcolor__bound_by_walks(fc_run *run, fc_network *network, fc_deal deal,
                                            const fc_walk_effort *effort, fc_walk_bound *bound);
 

@@ -10,6 +10,9 @@ static const fc_interval LIFT_THRESHOLDS = {0.001, 0.005};
 static const double TAIL_MARGIN = 1.45;
 /* In the first order the tails are most of the width, and a pass that just misses is done again. */
 static const double FIRST_ORDER_TAIL_MARGIN = 1.7;
+/* A sum gets a preview if it is long, both in all and for each node. */
+static const double LEAST_PREVIEWED_WORK = 4;
+static const double LEAST_PREVIEWED_NODE_WORK = 5e-6;
 /* The few nodes near short cycles, which a sample misses, add to the typical node's error. */
 static const double THETA_MARGIN = 2.6;
 static const double LUCKY_THETA_MARGIN = 1.5;
@@ -69,8 +72,10 @@ static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladde
     const double lift_threshold = fc_clamp(100 * threshold, LIFT_THRESHOLDS);
     fc_cycles_forecast cycles;
     FC_TRY(fourcolor__forecast_cycles(forecaster->run, network, false, threshold, &cycles));
+    const bool has_preview = cycles.work > LEAST_PREVIEWED_WORK * forecaster->shards &&
+                             cycles.work > LEAST_PREVIEWED_NODE_WORK * network->mainland;
     const double floor = cycles.found + fc_width(network->ln_base);
-    ladder->rungs[ladder->count++] = (fc_rung){{lift_threshold, threshold, {0, false}},
+    ladder->rungs[ladder->count++] = (fc_rung){{lift_threshold, threshold, {0, false}, has_preview},
                                                lifts_work(forecaster, lift_threshold) + cycles.work,
                                                1.1 * floor + FIRST_ORDER_TAIL_MARGIN * cycles.tail,
                                                0.7 * floor + cycles.tail,
@@ -88,7 +93,8 @@ static fc_walk_effort second_order_effort(const fc_forecaster *forecaster)
         THETA_RUNGS[ladder->count].lift_threshold,
         ladder->count > 0 ? ladder->rungs[ladder->count - 1].effort.cycle_threshold : 1e-3,
         {(unsigned)(covering + THETA_RUNGS[ladder->count].levels),
-         THETA_RUNGS[ladder->count].is_tilted}};
+         THETA_RUNGS[ladder->count].is_tilted},
+        false};
 }
 
 double fourcolor__next_rung_work(const fc_forecaster *forecaster, unsigned order)

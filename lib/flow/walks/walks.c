@@ -210,8 +210,8 @@ static fourcolor_status pass_walks(void *state, fc_answer *answer)
     const fc_rung *rung = self->next.rung;
     self->forecaster.has_lifts = self->forecaster.has_reach = false;
     fc_walk_bound bound;
-    FC_TRY(fourcolor__bound_by_walks(task->run, &self->network,
-                                     (fc_deal){task->shard, task->shards}, &rung->effort, &bound));
+    const fourcolor_status status = fourcolor__bound_by_walks(
+        task->run, &self->network, (fc_deal){task->shard, task->shards}, &rung->effort, &bound);
     const double width = fc_width(bound.ln);
     const unsigned index = (unsigned)(rung - self->forecaster.orders[self->next.order].rungs);
     self->records[self->next.order] = (record){isinf(width) ? FC_MOST_RUNGS + 1 : index + 1,
@@ -220,7 +220,7 @@ static fourcolor_status pass_walks(void *state, fc_answer *answer)
         fc_narrow_ln(answer, bound.ln,
                      width < fc_width(answer->ln) ? bound.estimate : answer->ln_estimate);
     }
-    return FOURCOLOR_OK;
+    return status;
 }
 
 const fc_method fourcolor__flow_walks = {

@@ -133,7 +133,7 @@ static void the_first_order_holds_term_by_term(void **state)
         const uint32_t node = 2 + (uint32_t)random_below(&seed, network->count - 1);
         const fc_walk_bound bound =
             bound_of(&one, (fc_deal){node - 1, network->count},
-                     (fc_walk_effort){0.01, random_threshold(&seed), {0, false}});
+                     (fc_walk_effort){0.01, random_threshold(&seed), {0, false}, round % 3 == 0});
         double share = ln_at(network, fc_slot(node, 0) - 1, 0, false) -
                        ln_at(network, fc_slot(node, 3), 0, false);
         for (unsigned port = 0; port < 3; port++) {
@@ -153,7 +153,7 @@ static fc_walk_effort random_effort(bool is_second_order, uint64_t *seed)
     const unsigned levels = is_fine ? 40 : 1 + (unsigned)random_below(seed, 12);
     const double threshold = is_fine ? 1e-9 : random_threshold(seed);
     return (fc_walk_effort){
-        0.002, threshold, {is_second_order * levels, random_below(seed, 4) > 0}};
+        0.002, threshold, {is_second_order * levels, random_below(seed, 4) > 0}, false};
 }
 
 static void check_whole_counts(uint64_t seed, unsigned sink_percent, bool is_second_order)
@@ -182,6 +182,35 @@ static void the_first_order_holds_with_sinks(void **state)
     check_whole_counts(5, 20, false);
 }
 
+static bool count_down(void *polls)
+{
+    return --*(size_t *)polls > 0;
+}
+
+static void a_stop_keeps_the_preview_and_the_stages_done(void **state)
+{
+    (void)state;
+    const fc_walk_effort effort = {0.005, 1e-5, {0, false}, true};
+    uint64_t seed = 8;
+    double width = INFINITY;
+    unsigned narrowings = 0;
+    fourcolor_status status = FOURCOLOR_CANCELLED;
+    for (size_t stop = 1; status != FOURCOLOR_OK; stop += 40) {
+        specimen one;
+        specimen_open(&one, "regular 40 3 1", 5, 0, FC_NO_REDUCTIONS | FC_NO_REPORT_PAUSE, &seed);
+        size_t polls = stop;
+        one.run.report = count_down;
+        one.run.report_context = &polls;
+        fc_walk_bound bound;
+        status = fourcolor__bound_by_walks(&one.run, &one.network, WHOLE, &effort, &bound);
+        assert_within(exact_ln(specimen_instance(&one)), bound.ln, SLACK);
+        narrowings += fc_width(bound.ln) < width;
+        width = fc_width(bound.ln);
+        specimen_close(&one);
+    }
+    assert_true(narrowings >= 3);
+}
+
 static void the_second_order_holds(void **state)
 {
     (void)state;
@@ -200,7 +229,7 @@ static void the_second_order_is_nearly_attained(void **state)
         specimen one;
         specimen_open(&one, RECIPES[i], 16, 0, FC_NO_REDUCTIONS, &seed);
         const fc_walk_bound bound =
-            bound_of(&one, WHOLE, (fc_walk_effort){1e-6, 1e-16, {30, true}});
+            bound_of(&one, WHOLE, (fc_walk_effort){1e-6, 1e-16, {30, true}, false});
         const double ln = exact_ln(specimen_instance(&one));
         assert_within(ln, bound.ln, SLACK);
         assert_true(fc_width(bound.ln) < 0.01);
@@ -216,6 +245,7 @@ int main(void)
         cmocka_unit_test(the_first_order_holds_term_by_term),
         cmocka_unit_test(the_first_order_holds),
         cmocka_unit_test(the_first_order_holds_with_sinks),
+        cmocka_unit_test(a_stop_keeps_the_preview_and_the_stages_done),
         cmocka_unit_test(the_second_order_holds),
         cmocka_unit_test(the_second_order_is_nearly_attained),
     };
