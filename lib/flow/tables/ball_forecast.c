@@ -1,6 +1,7 @@
 #include "flow/tables/ball_forecast.h"
 
 #include "flow/tables/likeness.h"
+#include "support/jobs.h"
 
 enum { SOLVED_SAMPLES = 6, SORTED_SAMPLES = 256, LOW_RUNG = 2, HIGH_RUNG = 4 };
 /* The lower rungs, and the classes that are rare, add this much to the last rung's work. */
@@ -27,14 +28,25 @@ static uint32_t sample(uint32_t index, uint32_t count)
     return (uint32_t)((uint64_t)((index + 1) * UINT32_C(0x9e3779b9)) * count >> 32);
 }
 
-static fourcolor_status sample_width(const fc_task *task, fc_region *region, uint32_t index,
-                                     fc_ball_solve solve, double *width)
+typedef struct sampling {
+    const fc_task *task;
+    fc_region_pool pool;
+    uint32_t largest;
+    double widths[SOLVED_SAMPLES][2]; /* on the low rung and the high one */
+} sampling;
+
+static fourcolor_status sample_job(void *context, size_t job, unsigned worker)
 {
+    sampling *work = context;
+    const fc_task *task = work->task;
+    fc_region *region = &work->pool.regions[worker];
+    const uint32_t index = (uint32_t)job / 2;
+    fc_ball_solve solve = {.rung = job % 2 ? HIGH_RUNG : LOW_RUNG, .largest = work->largest};
     if (task->target_count == 0) {
         const uint32_t terms = region->ground->terms.count;
         fc_interval c = FC_ANY_TERM;
         FC_TRY(fourcolor__ball_term(task->run, region, sample(index, terms), 0, &solve, &c));
-        *width += fc_term_width(c) * terms / SOLVED_SAMPLES;
+        work->widths[index][job % 2] = fc_term_width(c) * terms / SOLVED_SAMPLES;
         return FOURCOLOR_OK;
     }
     fc_task lone = *task;
@@ -44,24 +56,24 @@ static fourcolor_status sample_width(const fc_task *task, fc_region *region, uin
     fc_answer answer = {.probability = probability, .estimate = estimate};
     const fc_goal goal = {0};
     FC_TRY(fourcolor__ball_marginal(&lone, 1, region, 0, &goal, &solve, &answer));
-    *width = fc_max(*width, fourcolor__marginal_width(&answer, 0, false));
+    work->widths[index][job % 2] = fourcolor__marginal_width(&answer, 0, false);
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status sample_widths(const fc_task *task, fc_region *region, fc_ball_model *model)
+/* A count's width is the sum over its terms, and that of marginals is the widest. */
+static fourcolor_status sample_widths(sampling *work, fc_ball_model *model)
 {
-    const fc_ball_solve low_solve = {.rung = LOW_RUNG, .largest = model->largest};
-    const fc_ball_solve high_solve = {.rung = HIGH_RUNG, .largest = model->largest};
-    double low = 0x1p-50;
-    double high = 0x1p-50;
-    for (uint32_t i = 0; i < SOLVED_SAMPLES && (task->target_count == 0 || i < task->target_count);
-         i++) {
-        FC_TRY(sample_width(task, region, i, low_solve, &low));
-        FC_TRY(sample_width(task, region, i, high_solve, &high));
+    const uint32_t targets = work->task->target_count;
+    const size_t count = targets > 0 && targets < SOLVED_SAMPLES ? targets : SOLVED_SAMPLES;
+    FC_TRY(fourcolor__run_jobs(work->task->run, work->pool.workers, 2 * count, sample_job, work));
+    double all[2] = {0x1p-50, 0x1p-50};
+    for (size_t job = 0; job < 2 * count; job++) {
+        const double width = work->widths[job / 2][job % 2];
+        all[job % 2] = targets == 0 ? all[job % 2] + width : fc_max(all[job % 2], width);
     }
-    model->width = high;
+    model->width = all[1];
     model->ratio =
-        fc_clamp(pow(high / low, 1.0 / (HIGH_RUNG - LOW_RUNG)), (fc_interval){0.25, 0.9});
+        fc_clamp(pow(all[1] / all[0], 1.0 / (HIGH_RUNG - LOW_RUNG)), (fc_interval){0.25, 0.9});
     return FOURCOLOR_OK;
 }
 
@@ -136,16 +148,17 @@ fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *gro
         model->width = WHOLE_WIDTH; /* samples would cost as much as the answer */
         return FOURCOLOR_OK;
     }
-    fc_region region;
-    fourcolor_status status = fourcolor__region_reserve(
-        task->run, ground, fourcolor__ball_size(FC_SORTED_RUNGS - 1, largest), &region);
+    sampling work = {.task = task, .largest = largest};
+    const uint32_t size = fourcolor__ball_size(FC_SORTED_RUNGS - 1, largest);
+    fourcolor_status status =
+        fourcolor__pool_open(task->run, ground, size, SOLVED_SAMPLES, &work.pool);
     if (status == FOURCOLOR_OK) {
-        status = sample_widths(task, &region, model);
+        status = sample_widths(&work, model);
     }
     if (status == FOURCOLOR_OK && is_count) {
-        status = sample_classes(task, &region, model);
+        status = sample_classes(task, work.pool.regions, model);
     }
-    fourcolor__region_release(task->run, &region);
+    fourcolor__pool_close(task->run, &work.pool);
     return status;
 }
 
