@@ -140,6 +140,15 @@ static fourcolor_status sample(buckets *self)
     return status;
 }
 
+/* For the next pass, which is a trial if that is far cheaper and the forecast is not trusted. */
+static double cells_allowed(const buckets *self, double needed)
+{
+    const double trusted = TRUSTED_GROWTH * self->tried_cells;
+    const double trial =
+        fc_max(fc_min(TRIAL_SHARE * needed, trusted), least_cells(&self->estimate));
+    return needed <= fc_max(trusted, 4 * trial) ? 3 * needed + CHEAP_CELLS : trial;
+}
+
 static fourcolor_status plan_buckets(void *state, const fc_goal *goal, const fc_answer *so_far,
                                      fc_plan *plan)
 {
@@ -167,11 +176,8 @@ static fourcolor_status plan_buckets(void *state, const fc_goal *goal, const fc_
         plan->bytes = bytes_at(self, needed);
         plan->work = needed <= possible ? shards * work_at(self, needed) : INFINITY;
     }
-    const double trusted = TRUSTED_GROWTH * self->tried_cells;
     const double affordable = (goal->pass_work - work_at(self, 0)) / (CELL_WORK * vertices);
-    const double allowed =
-        needed <= trusted ? 3 * needed + CHEAP_CELLS : fc_min(TRIAL_SHARE * needed, trusted);
-    self->most_cells = fc_min(allowed, fc_min(affordable, possible));
+    self->most_cells = fc_min(cells_allowed(self, needed), fc_min(affordable, possible));
     self->is_final = needed <= self->most_cells;
     if (self->most_cells >= least_cells(&self->estimate)) {
         const double cells = fc_min(needed, self->most_cells);
