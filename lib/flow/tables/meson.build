@@ -5,6 +5,7 @@ library_sources += files(
   'balls.c',
   'classes.c',
   'crossings.c',
+  'frozen.c',
   'host.c',
   'kempe.c',
   'leaves.c',

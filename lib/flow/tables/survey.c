@@ -1,11 +1,10 @@
 #include "flow/tables/survey.h"
 
+#include "flow/tables/frozen.h"
 #include "flow/tables/paths.h"
-#include "flow/tables/push.h"
 #include "support/jobs.h"
 
 enum { NEAR_VERTICES = 300, JOB_VERTICES = 16, SPREAD_SWEEPS = 100 };
-enum { FROZEN_PASSES = 3, FROZEN_SWEEPS = 6 };
 static const float NEAR_FINENESS = 0.125F;
 static const float VAST_SPREAD = 0x1p20F;
 static const float SCOUTING_THRESHOLD = 0.015F;
@@ -158,54 +157,6 @@ static fourcolor_status certify_steps(surveying *state, unsigned attempt, bool *
     return FOURCOLOR_OK;
 }
 
-static float frozen_update(const surveying *state, uint32_t corner)
-{
-    const fc_survey *survey = state->pushing.survey;
-    const uint32_t way[2] = {fc_next_slot(corner), fc_previous_slot(corner)};
-    const float *theta = survey->sketch.theta;
-    const float unpushed =
-        theta[way[0]] * state->column[way[1]] + theta[way[1]] * state->column[way[0]];
-    const float half_q = fc_is_inner_fork(state->pushing.host, corner)
-                             ? (state->pushing.overlap[corner] + unpushed) * (FC_UPWARD / 6)
-                             : 1;
-    float both = 0;
-    for (unsigned i = 0; i < 2; i++) {
-        const float frozen = survey->frozen[way[i]];
-        both +=
-            (float)fc_min(frozen, (0.75F + 0.5F * survey->to_sink[way[1 - i]]) * frozen + half_q);
-    }
-    return survey->step[corner] * both + FC_TABLE_FLOOR;
-}
-
-static fourcolor_status frozen_pass(const surveying *state)
-{
-    const fc_host *host = state->pushing.host;
-    const fc_survey *survey = state->pushing.survey;
-    float *own = state->pushing.between;
-    const float *phi = state->pushing.spread;
-    float most = 0;
-    for (uint32_t corner = 0; corner < state->slots; corner++) {
-        const uint32_t next = fc_next_slot(corner);
-        const uint32_t previous = fc_previous_slot(corner);
-        own[corner] =
-            (phi[next] * survey->frozen[previous] + phi[previous] * survey->frozen[next]) *
-            FC_UPWARD;
-        most = own[corner] > most ? own[corner] : most;
-        state->column[corner] = 0;
-    }
-    FC_TRY(fourcolor__sum_paths(state->run, host, survey->step, own, most * (float)state->slots,
-                                state->column));
-    for (size_t i = 0; i < (size_t)FROZEN_SWEEPS * state->slots; i++) {
-        const uint32_t corner = state->slots - 1 - (uint32_t)(i % state->slots);
-        if (fc_is_corner(host->across[corner])) {
-            float *frozen = &survey->frozen[host->across[corner]];
-            *frozen = (float)fc_min(*frozen, frozen_update(state, corner));
-        }
-        FC_TRY(fc_poll_at(state->run, i));
-    }
-    return FOURCOLOR_OK;
-}
-
 /* The certified steps are lower than those of the pushes, and so are their S and phi. */
 static fourcolor_status finish_sketch(surveying *state)
 {
@@ -216,13 +167,9 @@ static fourcolor_status finish_sketch(surveying *state)
     for (uint32_t slot = 0; slot < state->slots; slot++) {
         survey->sketch.spread[slot] =
             fc_is_corner(across[slot]) ? fc_spread_to(&state->pushing, across[slot]) : 0;
-        survey->frozen[slot] = survey->to_sink[slot];
         FC_TRY(fc_poll_at(state->run, slot));
     }
-    for (unsigned pass = 0; pass < FROZEN_PASSES; pass++) {
-        FC_TRY(frozen_pass(state));
-    }
-    return FOURCOLOR_OK;
+    return fourcolor__survey_frozen(state->run, &state->pushing, state->column);
 }
 
 static fourcolor_status run_survey(surveying *state)
