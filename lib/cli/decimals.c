@@ -2,126 +2,30 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-
-/* Writes the last `count` digits of a number. */
-static char *write_digits(char *at, uint64_t number, int count)
-{
-    static const char PAIRS[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    int left = count;
-    for (; left >= 2; left -= 2, number /= 100) {
-        memcpy(at + left - 2, PAIRS + 2 * (number % 100), 2);
-    }
-    if (left > 0) {
-        at[0] = (char)('0' + number % 10);
-    }
-    at[count] = '\0';
-    return at + count;
-}
-
-static int digits_in(uint64_t number)
-{
-    int digits = 0;
-    for (; number > 0; number /= 10) {
-        digits++;
-    }
-    return digits;
-}
-
-static char *write_whole(char *at, uint64_t number)
-{
-    return write_digits(at, number, digits_in(number | 1));
-}
 
 decimal whole_decimal(size_t value)
 {
     decimal printed;
-    (void)write_whole(printed.text, value);
+    (void)snprintf(printed.text, sizeof printed.text, "%zu", value);
     return printed;
 }
 
 decimal seconds_decimal(double seconds)
 {
-    const uint64_t microseconds = (uint64_t)llround(seconds * 1e6);
     decimal printed;
-    (void)write_digits(stpcpy(write_whole(printed.text, microseconds / 1000000), "."), microseconds,
-                       6);
+    (void)snprintf(printed.text, sizeof printed.text, "%.6f", seconds);
     return printed;
 }
 
-static const uint64_t TENS[] = {1,
-                                10,
-                                100,
-                                1000,
-                                10000,
-                                100000,
-                                1000000,
-                                10000000,
-                                100000000,
-                                1000000000,
-                                10000000000,
-                                100000000000,
-                                1000000000000,
-                                10000000000000,
-                                100000000000000,
-                                1000000000000000,
-                                10000000000000000,
-                                100000000000000000,
-                                1000000000000000000,
-                                10000000000000000000U};
-
-/*
- * fraction * 10^decimals, rounded to a whole number. The fraction comes from a value of 0.001 or
- * more, so it fits 64 bits and every step is exact.
- */
-static uint64_t scale_and_round(double fraction, int decimals, int direction)
-{
-    uint64_t digits = 0;
-    uint64_t rest = (uint64_t)(fraction * 0x1p64);
-    for (; decimals > 0; decimals -= 9) {
-        const uint64_t factor = TENS[decimals < 9 ? decimals : 9];
-        const uint64_t low = (rest & UINT32_MAX) * factor;
-        const uint64_t high = (rest >> 32) * factor + (low >> 32);
-        digits = digits * factor + (high >> 32);
-        rest = high << 32 | (low & UINT32_MAX);
-    }
-    return digits + (direction == FE_UPWARD ? rest > 0 : direction == FE_TONEAREST && rest >> 63);
-}
-
 /* C's Annex F has printf round in the current direction, which is each thread's own. */
-static char *write_with_printf(char *at, double value, int digits, int direction)
-{
-    (void)fesetround(direction);
-    const int length = snprintf(at, MOST_DECIMAL_BYTES, "%.*g", digits, value);
-    (void)fesetround(FE_TONEAREST);
-    return at + length;
-}
-
-/* As "%.*g" would. The usual values are done by hand, since they come by the million. */
 static char *write_rounded(char *at, double value, int digits, int direction)
 {
-    if (!(value >= 0.001 && value < (double)TENS[digits])) {
-        return value == 0 ? stpcpy(at, "0") : write_with_printf(at, value, digits, direction);
-    }
-    const uint64_t whole = (uint64_t)value;
-    int decimals = digits - digits_in(whole) + (value < 0.1) + (value < 0.01);
-    uint64_t after_point = scale_and_round(value - (double)whole, decimals, direction);
-    const bool carries = after_point == TENS[decimals];
-    at = write_whole(at, whole + carries);
-    if (carries || after_point == 0) {
-        return at;
-    }
-    for (; after_point % 10 == 0; after_point /= 10) {
-        decimals--;
-    }
-    *at = '.';
-    return write_digits(at + 1, after_point, decimals);
+    (void)fesetround(direction);
+    const int length = snprintf(at, MOST_DECIMAL_BYTES, "%.*g", digits, value == 0 ? 0 : value);
+    (void)fesetround(FE_TONEAREST);
+    return at + length;
 }
 
 char *write_in_full(char *at, double value, int direction, const char *absent)

@@ -40,21 +40,6 @@ static void bounds_round_outward(void **state)
     }
 }
 
-static void whole_numbers_and_seconds_print_as_printf_does(void **state)
-{
-    (void)state;
-    uint64_t seed = 3;
-    for (size_t round = 0; round < test_rounds(5000); round++) {
-        const size_t whole = (size_t)(random_bits(&seed) >> round % 64);
-        const double seconds = (double)(whole % 1000000000000U) / 1e6;
-        char expected[32];
-        (void)snprintf(expected, sizeof expected, "%zu", whole);
-        assert_string_equal(whole_decimal(whole).text, expected);
-        (void)snprintf(expected, sizeof expected, "%.6f", seconds);
-        assert_string_equal(seconds_decimal(seconds).text, expected);
-    }
-}
-
 static void the_value_per_vertex_is_enclosed(void **state)
 {
     (void)state;
@@ -74,7 +59,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bounds_round_outward),
-        cmocka_unit_test(whole_numbers_and_seconds_print_as_printf_does),
         cmocka_unit_test(the_value_per_vertex_is_enclosed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
