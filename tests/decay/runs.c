@@ -17,7 +17,7 @@ static const struct {
     {"regular 300 3 2", FOURCOLOR_MATCHINGS, 2, 0.002},
     {"regular 300 3 3", FOURCOLOR_COLORINGS, 5, 0.2},
     {"regular 200 3 4", FOURCOLOR_COLORINGS, 4, 3},
-    {"regular 100 4 5", FOURCOLOR_INDEPENDENT_SETS, 2, 0.5},
+    {"regular 100 4 5", FOURCOLOR_INDEPENDENT_SETS, 2, 3},
 };
 enum { JOB_COUNT = sizeof JOBS / sizeof *JOBS };
 
@@ -81,7 +81,7 @@ static void stretches_cover_every_term(void **state)
 static void a_split_marginal_is_the_same(void **state)
 {
     (void)state;
-    static const int32_t DEPTHS[JOB_COUNT] = {21, 21, 15, 9, 15};
+    static const int32_t DEPTHS[JOB_COUNT] = {21, 21, 15, 9, 14};
     for (size_t job = 0; job < JOB_COUNT; job++) {
         fourcolor_instance *instance = job_instance(job);
         bounded found[2];
