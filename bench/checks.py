@@ -21,6 +21,12 @@ CHOICES = {
     "honeycomb tube, n = 1000": Job("honeycomb 5 100"),
     "independent sets, n = 180, eps 1e-6": Job(cubic(180), "eps 1e-6", model=SETS),
     "matchings, n = 120, eps 1e-6": Job(cubic(120), "eps 1e-6", model="matchings"),
+    "5% pinned, n = 20,000, ln-eps 0.001": Job(
+        cubic(20_000), "ln-eps 1e-3", restrictions="pins 4 5 SEED"
+    ),
+    "20% pinned, n = 20,000, ln-eps 1e-4": Job(
+        cubic(20_000), "ln-eps 1e-4", restrictions="pins 4 20 SEED"
+    ),
     "5 colours, n = 70": Job(cubic(70), colors=5),
 }
 
@@ -44,7 +50,12 @@ LONG = {
     "random cubic, n = 10,000, eps 0.01": Job(cubic(10_000)),
     "fullerene C1620, eps 0.01": Job("fullerene 4"),
     "random cubic, n = 200,000, ln-eps 1e-4": Job(cubic(200_000), "ln-eps 1e-4"),
-    "independent sets, n = 10,000, eps 0.01": Job(cubic(10_000), model=SETS),
+    "independent sets, n = 30,000, eps 0.01": Job(cubic(30_000), model=SETS),
+    "5% pinned, n = 100,000, ln-eps 0.001": Job(
+        cubic(100_000), "ln-eps 1e-3", restrictions="pins 4 5 SEED"
+    ),
+    "planar, n = 100,000, ln-eps 1e-4": Job("planar 100000 SEED", "ln-eps 1e-4"),
+    "exact, prism, n = 100,000": Job("prism 50000", "exact"),
 }
 
 
@@ -58,6 +69,10 @@ STOPPED = {
     "all marginals, matchings, n = 1,000,000": Job(
         cubic(10**6), task="marginals", model="matchings"
     ),
+    "all marginals, 5% pinned, n = 100,000": Job(
+        cubic(100_000), task="marginals", restrictions="pins 4 5 SEED"
+    ),
+    "planar, n = 1,000,000, ln-eps 1e-4": Job("planar 1000000 SEED", "ln-eps 1e-4"),
     "100,000 components": Job("copies 100000 " + cubic(20), "exact"),
 }
 

@@ -15,6 +15,9 @@ CALLS = {
     "count, girth, n = 1,000,000": Job(cubic(10**6), method="girth"),
     "count, lists, n = 1000": Job("thin 10 SEED " + cubic(1000), restrictions="lists 4 SEED"),
     "count, 5% pinned, n = 1000": Job(cubic(1000), restrictions="pins 4 5 SEED"),
+    "count, 5% pinned, n = 10,000, ln-eps 0.001": Job(
+        cubic(10_000), "ln-eps 1e-3", restrictions="pins 4 5 SEED"
+    ),
     "count, 3 colours, n = 100": Job(cubic(100), colors=3),
     "count, 5 colours, n = 1000, eps 2e-4": Job(cubic(1000), "eps 2e-4", colors=5),
     "count, 8 colours, n = 1000": Job(cubic(1000), colors=8),
@@ -29,6 +32,8 @@ CALLS = {
 MARGINALS = {
     "15% pinned, exact, n = 80": Job(cubic(80), "exact", restrictions="pins 4 15 SEED"),
     "5% pinned, n = 1000": Job(cubic(1000), restrictions="pins 4 5 SEED"),
+    "5% pinned, n = 200": Job(cubic(200), restrictions="pins 4 5 SEED"),
+    "5% pinned, n = 100,000": Job(cubic(100_000), restrictions="pins 4 5 SEED"),
     "lists, n = 1000": Job("thin 10 SEED " + cubic(1000), restrictions="lists 4 SEED"),
     "5 colours, 5% pinned, n = 1000": Job(cubic(1000), colors=5, restrictions="pins 5 5 SEED"),
     "independent sets, n = 10,000": Job(cubic(10_000), model=SETS),
@@ -59,6 +64,9 @@ FAMILIES = {
     "relabelled 4.8.8, n = 40,000, ln-eps 1e-4": Job("shuffle SEED square-octagon 100 100", LOOSE),
     "relabelled 3.12.12, n = 60,000, ln-eps 1e-4": Job(
         "shuffle SEED truncate honeycomb 100 100", LOOSE
+    ),
+    "honeycomb, 5% pinned, n = 20,000, ln-eps 0.001": Job(
+        "shuffle SEED honeycomb 100 100", "ln-eps 1e-3", restrictions="pins 4 5 SEED"
     ),
     "30% pinned, n = 1000": Job(cubic(1000), restrictions="pins 4 30 SEED"),
     "60% pinned, n = 100,000": Job(cubic(100_000), restrictions="pins 4 60 SEED"),
