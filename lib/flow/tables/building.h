@@ -10,6 +10,11 @@
 enum { FC_BLOCK_SLOTS = 3 * FC_LANES };
 enum { FC_SWEEPS_OF_PASS = 4 };
 
+static inline size_t fc_block_count(uint32_t vertices)
+{
+    return ((size_t)vertices + FC_LANES - 1) / FC_LANES;
+}
+
 /* The weights b, less the lumped part, of one slot (z, l) for the three corners of a vertex. */
 typedef struct fc_crossing {
     uint32_t slot;
@@ -70,18 +75,6 @@ static inline uint32_t fc_lane_corner(const fc_building *building, size_t block,
     return fc_is_corner(across) ? across : FC_EMPTY;
 }
 
-static inline fc_pair fc_smaller_field(fc_pair a, fc_pair b, fc_field field)
-{
-    const fc_pair bits = fc_field_bits(field);
-    return (a & bits) < (b & bits) ? a & bits : b & bits;
-}
-
-static inline fc_pair fc_tighter_pair(fc_pair a, fc_pair b)
-{
-    return fc_smaller_field(a, b, FC_EVEN) | fc_smaller_field(a, b, FC_ODD) |
-           fc_smaller_field(a, b, FC_EITHER);
-}
-
 /* Rounds up, within [2^-31, 1]. */
 FC_KERNEL_BODY fc_bit_lanes fc_pack_field(fc_lanes value, fc_field field)
 {
@@ -95,6 +88,15 @@ FC_KERNEL_BODY fc_lanes fc_unpack_field(fc_bit_lanes pairs, fc_field field)
     const fc_bit_lanes code = (pairs & fc_field_bits(field)) >> field.shift;
     return (fc_lanes)((code << (FC_FLOAT_DIGITS - field.digits)) + FC_PAIR_BIAS);
 }
+
+/* building.c: what a build by one worker needs beside the tables, and its work. */
+size_t fourcolor__building_bytes(uint32_t vertices, const fc_table_effort *effort);
+double fourcolor__building_work(uint32_t vertices, const fc_table_effort *effort);
+
+/* building.c: fills tables that have pairs, once their region and stride are set. */
+fourcolor_status fourcolor__build_pairs(fc_run *run, unsigned workers,
+                                        const fc_table_effort *effort, const float *known_steps,
+                                        fc_tables *tables);
 
 /* steps.c: takes the steps from `known_steps`, or guesses them, and fills to_sink for them. */
 fourcolor_status fourcolor__start_steps(const fc_building *building, const float *known_steps);

@@ -27,7 +27,7 @@ fc_pair fourcolor__sketched_pair(const fc_sketch *sketch, uint32_t row, uint32_t
     uint32_t bits;
     memcpy(&bits, &paths, sizeof bits);
     const uint32_t above = ((bits - FC_PAIR_BIAS) >> 17) + 1;
-    return (above + 1) >> 1 << 22 | above << 11 | above;
+    return (above + 1) >> 1 << FC_EVEN.shift | above << FC_ODD.shift | above;
 }
 
 static pairing_sums sum_pairings(const factors *known, unsigned set)

@@ -31,17 +31,6 @@ FC_KERNEL_BODY fc_pair fc_pair_of(const fc_tables *tables, uint32_t row, uint32_
                : fourcolor__sketched_pair(&tables->sketch, row, column);
 }
 
-/* Of the two bounds on being joined, one is G. The smaller serves as K. */
-FC_KERNEL_BODY double fc_pair_paths(fc_pair pair)
-{
-    return fc_max((double)fc_pair_even(pair) + fc_pair_odd(pair), fc_pair_either(pair));
-}
-
-FC_KERNEL_BODY double fc_pair_kempe(fc_pair pair)
-{
-    return fc_min((double)fc_pair_even(pair) + fc_pair_odd(pair), fc_pair_either(pair));
-}
-
 /* Two pairs, of which one may take K. */
 FC_KERNEL_BODY double fc_two_pairs(fc_pair a, fc_pair b)
 {

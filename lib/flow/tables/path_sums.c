@@ -1,4 +1,5 @@
-/* E and O. Each lane follows the paths from one corner, and sums their arrivals at every slot. */
+/* E, O and G. Each lane follows the paths from one corner, and sums their arrivals at every slot.
+ */
 #include "flow/tables/building.h"
 
 enum { MOST_SWEEPS = 120 };

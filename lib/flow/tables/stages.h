@@ -11,8 +11,7 @@ typedef struct fc_staged_count {
     double width, most_work;
     double openness; /* 1 in a random graph, where far edges matter most; towards 0 in a lattice */
     fc_interval *c;  /* by term of the share; narrowed in place */
-    /* On return: the recursion's work, how the width followed it, and if more would gain nothing.
-     */
+    /* On return: the recursion's work, how the width followed it, and if more is in vain. */
     double recursion_work, work_power;
     bool is_spent;
 } fc_staged_count;

@@ -5,10 +5,9 @@
 #ifndef FC_FLOW_TABLES_H
 #define FC_FLOW_TABLES_H
 
+#include "flow/tables/pair.h"
 #include "flow/tables/region.h"
 #include "flow/tables/survey.h"
-
-#include <string.h>
 
 /* The rounding margins of the tables allow for the first; the second keeps polls close. */
 enum { FC_MOST_TABLE_VERTICES = 10000, FC_MOST_SKETCH_VERTICES = 250000 };
@@ -22,52 +21,6 @@ typedef struct fc_table_effort {
     float threshold;
     bool by_parity; /* the passes find K for each parity, at twice the cost */
 } fc_table_effort;
-
-/*
- * Three floats in 32 bits, rounded upward: bounds on being joined by an even path, by an odd one
- * and by either. They are E, O and K, or with `by_parity` K+, K- and G.
- */
-typedef uint32_t fc_pair;
-
-/* A field has 5 bits of exponent, and `digits` of mantissa. */
-typedef struct fc_field {
-    int shift, digits;
-} fc_field;
-
-#define FC_EVEN ((fc_field){22, 5})
-#define FC_ODD ((fc_field){11, 6})
-#define FC_EITHER ((fc_field){0, 6})
-
-enum { FC_PAIR_BIAS = 96 << 23, FC_FLOAT_DIGITS = 23 };
-
-static inline fc_pair fc_field_bits(fc_field field)
-{
-    return ((UINT32_C(32) << field.digits) - 1) << field.shift;
-}
-
-static inline float fc_pair_field(fc_pair pair, fc_field field)
-{
-    const uint32_t code = (pair & fc_field_bits(field)) >> field.shift;
-    const uint32_t bits = (code << (FC_FLOAT_DIGITS - field.digits)) + FC_PAIR_BIAS;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline float fc_pair_even(fc_pair pair)
-{
-    return fc_pair_field(pair, FC_EVEN);
-}
-
-static inline float fc_pair_odd(fc_pair pair)
-{
-    return fc_pair_field(pair, FC_ODD);
-}
-
-static inline float fc_pair_either(fc_pair pair)
-{
-    return fc_pair_field(pair, FC_EITHER);
-}
 
 typedef struct fc_tables {
     const fc_region *region;

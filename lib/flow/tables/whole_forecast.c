@@ -32,7 +32,7 @@ static const double LONG_STEP = 1.4;
 /* Once its paths fill a small graph, the recursion narrows only like this power of the work. */
 static const double CROWDED_POWER = 0.28;
 
-enum { SAMPLES = 16, SAMPLE_SIZE = 40, WIDE_SAMPLE_SIZE = 100 };
+enum { SAMPLES = 16, SAMPLE_SIZE = 40, WIDE_SAMPLE_SIZE = 100, HALVINGS = 10 };
 
 /* Sums 3^-distance over the sinks around a vertex. A sink of its own spares it most queries. */
 static double nearness_of_sinks(fc_region *region, uint32_t vertex)
@@ -149,12 +149,25 @@ static double recursion_work(const fc_whole_model *model, const fc_table_effort 
         least *= fc_clamp(pow(SKETCH_WIDTH / width, 3.5), (fc_interval){1, 1e3});
     }
     if (model->last_work == 0 && model->task->target_count == 0) {
-        const double roomy = 3e-7 * pow(fc_max(model->ground->host.vertex_count, 50), 3);
+        const double roomy = 3e-7 * pow(fc_max(model->ground->host.vertex_count, 60), 3);
         usual *=
             pow(fc_max(usual / roomy, 1), model->openness * (FC_WIDTH_POWER / CROWDED_POWER - 1));
     }
     usual += model->last_work == 0 ? work_among_sinks(model, width) : 0;
     return fc_min(usual, exhaustive) + least;
+}
+
+/* What `work` leaves, where `width` would need more. It is at most what the usual power gives. */
+static double width_after(const fc_whole_model *model, const fc_table_effort *effort, double width,
+                          double work)
+{
+    const double shortfall = recursion_work(model, effort, width) / work;
+    fc_interval range = {width, width * pow(shortfall, model->work_power)};
+    for (unsigned i = 0; i < HALVINGS; i++) {
+        const double middle = sqrt(range.lo) * sqrt(range.hi);
+        *(recursion_work(model, effort, middle) > work ? &range.lo : &range.hi) = middle;
+    }
+    return range.hi;
 }
 
 /* Sinks outweigh the paths between sources, and in a bipartite graph the parity is known. */
@@ -185,8 +198,9 @@ fc_whole_forecast fourcolor__whole_forecast(const fc_whole_model *model, double 
         const double handicap = handicap_of(model, grade);
         const double needed = handicap * recursion_work(model, effort, width);
         const double work = fc_min(needed, shards * fc_max(most_work - tables, 0.1 * tables));
-        const fc_whole_forecast next = {effort, handicap, shards * tables + work,
-                                        width * pow(needed / work, model->work_power)};
+        const fc_whole_forecast next = {
+            effort, handicap, shards * tables + work,
+            work < needed ? width_after(model, effort, width, work / handicap) : width};
         if (next.width < best.width || (next.width == best.width && next.work < best.work)) {
             best = next;
         }
