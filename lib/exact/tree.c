@@ -116,18 +116,29 @@ fourcolor_status fourcolor__join_in_order(fc_tree *tree, const uint32_t *order)
     return status;
 }
 
-/* An old node becomes a pile of new ones, each at least twice as large as the one on top of it. */
+/* An old node becomes a pile of new ones, each a link or twice as large as the one on top of it. */
 typedef struct pile {
     uint32_t old_children[2], old_leaves, top; /* of the old node of this number */
     uint32_t leaves, under;                    /* of the new node */
 } pile;
 
-/* The start of a chain is narrower than its middle, so the longest numbers are multiplied there. */
+/*
+ * The ends of a chain are narrower than its middle, so links are joined on from both: up to half
+ * way as they come, and the others at last, from the top of the pile.
+ */
+static bool should_join(const fc_tree *tree, const pile *under, const pile *top)
+{
+    if (top->leaves <= LEAVES_OF_LINK) {
+        return under->leaves < 2 * top->leaves;
+    }
+    return under->leaves <= LEAVES_OF_LINK ||
+           (under->under == FC_NONE && under->leaves < tree->network->factor_count / 2);
+}
+
 static uint32_t settle(fc_tree *tree, pile *piles, uint32_t top, bool wholly)
 {
     for (uint32_t under = piles[top].under;
-         under != FC_NONE && (wholly || piles[top].leaves > LEAVES_OF_LINK ||
-                              piles[under].leaves < 2 * piles[top].leaves);
+         under != FC_NONE && (wholly || should_join(tree, &piles[under], &piles[top]));
          under = piles[top].under) {
         const uint32_t joined = fc_join(tree, under, top);
         piles[joined].leaves = piles[under].leaves + piles[top].leaves;
