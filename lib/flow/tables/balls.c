@@ -15,7 +15,7 @@ typedef struct balls {
     fc_share share;
     fc_classes classes;
     fc_ball_model model;
-    bool is_prepared, is_spent;
+    bool is_prepared, is_unsuited, is_spent;
     uint8_t *next_rung; /* by target */
     double work;        /* of the passes so far */
     fc_goal goal;       /* of the pass last planned */
@@ -83,19 +83,19 @@ static double work_to_reach(const balls *state, double width, double now)
     return fc_max(fc_min(work, fc_exhaustive_work(state->task) + 1e-3), 0.3 * done);
 }
 
-/* Without sinks, a ball that is nearly a tree gains little, and any rival does better. */
-static fourcolor_status has_chance(const fc_task *task, double rival_work, bool *has)
+/* Where a ball is nearly a tree it gains little, and other engines count far better. */
+static fourcolor_status prepare_if_suited(balls *state)
 {
-    *has = rival_work >= fourcolor__least_ball_work(task);
-    if (!*has || isinf(rival_work) || task->problem->lists) {
-        return FOURCOLOR_OK;
+    const fc_task *task = state->task;
+    if (task->target_count > 0) {
+        return prepare(state);
     }
     fc_layers ball;
     const fourcolor_status status =
         fourcolor__layers_build(task->run, task->problem, FC_TELLING_BALL, &ball);
-    *has = !fc_is_nearly_tree(&ball);
+    state->is_unsuited = fc_is_nearly_tree(&ball);
     fourcolor__release(&task->run->memory, ball.vertices);
-    return status;
+    return status != FOURCOLOR_OK || state->is_unsuited ? status : prepare(state);
 }
 
 static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_answer *so_far,
@@ -108,13 +108,12 @@ static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_
         plan->obstacle = "the flow method's balls can grow no further";
         return FOURCOLOR_OK;
     }
+    if (!state->is_prepared && !state->is_unsuited &&
+        goal->rival_work >= fourcolor__least_ball_work(state->task)) {
+        FC_TRY(prepare_if_suited(state));
+    }
     if (!state->is_prepared) {
-        bool has = false;
-        FC_TRY(has_chance(state->task, goal->rival_work, &has));
-        if (!has) {
-            return FOURCOLOR_OK;
-        }
-        FC_TRY(prepare(state));
+        return FOURCOLOR_OK;
     }
     const double width = goal->relative ? goal->width / 6 : goal->width;
     const double done = shards * state->work;

@@ -5,6 +5,7 @@
 #include "support/hash.h"
 
 static const double BUILD_WORK = 5e-7; /* for each vertex */
+static const double LEAST_BUILD_WORK = 1.5e-3;
 /* Sampling costs about two of the lowest rungs, which is too much beside a quick rival. */
 static const double QUICK_RIVAL = 0.04;
 static const double RIVAL_RUNGS = 15;
@@ -184,7 +185,7 @@ static fourcolor_status plan_walks(void *state, const fc_goal *goal, const fc_an
     *plan = (fc_plan){.work = INFINITY};
     self->next = (choice){NULL, 0, INFINITY, false};
     if (!self->network.steps) {
-        if (BUILD_WORK * task->problem->vertex_count >
+        if (LEAST_BUILD_WORK + BUILD_WORK * task->problem->vertex_count >
             fc_min(goal->rival_work / 4, goal->pass_work)) {
             return FOURCOLOR_OK;
         }
