@@ -182,7 +182,7 @@ static void sweep_frozen(const surveyed *one, double *h, double *frozen)
             both += fmin(frozen[way[i]], kept * frozen[way[i]] + thrice_q / 6);
         }
         h[one->across[c]] = sum;
-        frozen[one->across[c]] = survey->step[c] * both;
+        frozen[one->across[c]] = fmin(survey->step[c] * both, 1);
     }
 }
 
