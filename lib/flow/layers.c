@@ -14,6 +14,7 @@ static fourcolor_status number_vertices(fc_run *run, const fc_problem *problem, 
     for (uint32_t head = 0; head < queued; head++) {
         fc_layered_vertex *vertex = &layers->vertices[head];
         vertex->degree = 0;
+        vertex->missing = (uint8_t)(~fc_list(problem, work.queue[head]) & 15);
         for (uint32_t i = 0; i < fc_degree(problem, work.queue[head]); i++) {
             const uint32_t neighbor = fc_neighbors(problem, work.queue[head])[i];
             if (work.place[neighbor] == 0 && queued < layers->count) {
@@ -37,7 +38,8 @@ fourcolor_status fourcolor__layers_build(fc_run *run, const fc_problem *problem,
 {
     fc_memory *memory = &run->memory;
     count = count < problem->vertex_count ? count : problem->vertex_count;
-    *layers = (fc_layers){fourcolor__allocate(memory, count, sizeof *layers->vertices), count, 0};
+    *layers = (fc_layers){fourcolor__allocate(memory, count, sizeof *layers->vertices), count, 0,
+                          problem->lists != NULL};
     const search work = {fourcolor__allocate(memory, count, sizeof(uint32_t)),
                          fourcolor__allocate(memory, problem->vertex_count, sizeof(uint32_t))};
     const fourcolor_status status = layers->vertices && work.queue && work.place

@@ -6,13 +6,16 @@
 
 typedef struct fc_layered_vertex {
     uint32_t neighbors[3];
-    uint32_t degree, depth;
+    uint32_t depth;
+    uint8_t degree;
+    uint8_t missing; /* a bit for each of the first four colours that its list lacks */
 } fc_layered_vertex;
 
 typedef struct fc_layers {
     fc_layered_vertex *vertices; /* to be released, after a failure too */
     uint32_t count;
     uint32_t exits; /* edges that leave the ball, and are left out */
+    bool has_lists;
 } fc_layers;
 
 /* Takes `count` vertices of the problem, or all if it has fewer. */

@@ -45,9 +45,7 @@ typedef struct buckets {
 static const char *refuse_buckets(const fc_task *task)
 {
     const char *refusal = fourcolor__four_color_refusal(task);
-    return refusal || (task->target_count == 0 && !task->problem->lists)
-               ? refusal
-               : "buckets give counts without lists only";
+    return refusal || task->target_count == 0 ? refusal : "buckets give no marginals";
 }
 
 static fourcolor_status open_buckets(const fc_task *task, void **state)
@@ -254,7 +252,8 @@ static fourcolor_status run_schedule(buckets *self, const fc_schedule *schedule,
     const fourcolor_status status = fourcolor__eliminate(self->task->run, schedule, &ln);
     self->is_unsuited = isinf(fc_width(ln));
     self->tried_cells = self->estimate.cells;
-    self->surprise = fc_width(ln) / schedule->count / (self->estimate.dropped + LEAST_WIDTH);
+    self->surprise =
+        fc_width(ln) / self->task->problem->vertex_count / (self->estimate.dropped + LEAST_WIDTH);
     const fc_interval share = {isinf(ln.lo) ? ln.lo : fc_down(ln.lo / self->task->shards),
                                isinf(ln.hi) ? ln.hi : fc_up(ln.hi / self->task->shards)};
     fc_narrow_ln(answer, share,

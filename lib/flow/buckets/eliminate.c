@@ -74,16 +74,28 @@ static void recycle(side *work, factor *used)
     work->spare[used->axes] = used;
 }
 
-/* Sums a factor over its first vertex, into the bucket of the next. `divides` leaves the quotient.
- */
+static void take_constant(side *work, double value)
+{
+    work->has_underflow |= !(value >= LEAST_SUM);
+    fourcolor__product_times(&work->constants, fc_point(fc_max(value, LEAST_SUM)));
+}
+
+/* A factor on one vertex is a constant, and too many of those in one bucket would underflow. */
+static void put_in_bucket(side *work, factor *made, const uint32_t *scope)
+{
+    if (made->axes == 0) {
+        take_constant(work, made->cells[0]);
+        recycle(work, made);
+        return;
+    }
+    memcpy(made->scope, scope + 1, made->axes * sizeof *scope);
+    made->next = work->waiting[scope[0]];
+    work->waiting[scope[0]] = made;
+}
+
+/* Sums a factor over its first vertex. With `divides`, the quotient by that sum is left in it. */
 static fourcolor_status sum_out(side *work, factor *whole, bool divides)
 {
-    if (whole->axes == 0) {
-        work->has_underflow |= !(whole->cells[0] >= LEAST_SUM);
-        fourcolor__product_times(&work->constants,
-                                 fc_point(4 * fc_max(whole->cells[0], LEAST_SUM)));
-        return FOURCOLOR_OK;
-    }
     factor *sum = new_factor(work, whole->axes - 1);
     if (!sum) {
         return fc_memory_failure(&work->run->memory);
@@ -96,10 +108,8 @@ static fourcolor_status sum_out(side *work, factor *whole, bool divides)
     fourcolor__cells_scale(work->run, sum->cells, sum->axes, ldexp(1, -exponent));
     work->exponent += exponent;
     work->roundings += 3;
-    memcpy(sum->scope, whole->scope + 1, sizeof sum->scope - sizeof *sum->scope);
-    sum->next = work->waiting[whole->scope[0]];
-    work->waiting[whole->scope[0]] = sum;
-    work->unpolled_cells += 256 + fc_cell_count(whole->axes);
+    put_in_bucket(work, sum, whole->scope);
+    work->unpolled_cells += fc_cell_count(whole->axes);
     if (work->unpolled_cells < 1 << 18) {
         return FOURCOLOR_OK;
     }
@@ -140,6 +150,13 @@ static fourcolor_status multiply_bucket(side *work, uint32_t turn, factor *produ
             operands[count++] = (fc_operand){EDGE, 1U << (bucket->size - 1 - at)};
         }
     }
+    _Alignas(32) double list[4];
+    for (unsigned color = 0; color < 4; color++) {
+        list[color] = !(bucket->missing >> color & 1);
+    }
+    if (bucket->missing != 0) {
+        operands[count++] = (fc_operand){list, 1};
+    }
     for (factor *part = work->waiting[turn]; part; part = part->next) {
         if (count == FC_MOST_OPERANDS) {
             FC_TRY(fourcolor__cells_multiply(work->run, operands, count, bucket->size,
@@ -167,7 +184,11 @@ static fourcolor_status empty_bucket(side *work, uint32_t turn)
         work->waiting[turn] = used->next;
         recycle(work, used);
     }
-    FC_TRY(sum_out(work, product, false));
+    if (bucket->size > 0) {
+        FC_TRY(sum_out(work, product, false));
+    } else {
+        take_constant(work, 4 * product->cells[0]);
+    }
     recycle(work, product);
     return FOURCOLOR_OK;
 }
@@ -190,6 +211,7 @@ static fourcolor_status side_job(void *context, size_t job, unsigned worker)
     FC_TRY(fourcolor__fill(work->run, work->waiting, 0, count * sizeof(factor *)));
     for (uint32_t turn = 0; turn < count; turn++) {
         FC_TRY(empty_bucket(work, turn));
+        FC_TRY(fc_poll_at(work->run, 8 * (size_t)turn + 7));
         if (work->has_underflow) {
             return FOURCOLOR_OK;
         }
@@ -208,7 +230,11 @@ static fourcolor_status side_job(void *context, size_t job, unsigned worker)
 
 fourcolor_status fourcolor__eliminate(fc_run *run, const fc_schedule *schedule, fc_interval *ln)
 {
-    const side lower = {.run = run, .schedule = schedule, .constants = FC_EMPTY_PRODUCT};
+    /* Each colouring comes once for each colour of the reference. */
+    const side lower = {.run = run,
+                        .schedule = schedule,
+                        .constants = FC_EMPTY_PRODUCT,
+                        .exponent = schedule->has_reference ? -2 : 0};
     both_sides both = {{lower, lower}, ln};
     both.sides[1].is_upper = true;
     *ln = (fc_interval){-INFINITY, INFINITY};

@@ -5,7 +5,7 @@
 #include "flow/buckets/schedule.h"
 
 /*
- * Encloses ln Z for the graph of the schedule's edges, with one thread for each end. An end is
+ * Encloses ln Z for the schedule's edges and lists, with one thread for each end. An end is
  * infinite if a stop came first, or if its cells came near underflow.
  */
 fourcolor_status fourcolor__eliminate(fc_run *run, const fc_schedule *schedule, fc_interval *ln);

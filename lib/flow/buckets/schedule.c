@@ -6,7 +6,7 @@
 
 static const float EDGE_STRENGTH = 1.0F / 3;
 /* A path's coupling is the product along it, times this at each vertex for the factors there. */
-static const float PASSING_GAIN = 1.08F;
+static const float PASSING_GAINS[] = {1.08F, 1.5F, 2.2F}; /* by the colours that its list lacks */
 /* A coupling that is worth fewer cells than this is dropped at once. */
 static const double LEAST_KEPT_CELLS = 1024;
 
@@ -35,18 +35,20 @@ typedef struct scope_choice {
 } scope_choice;
 
 /* Keeps the strongest couplings, as many as are worth their cells. */
-static scope_choice choose_scope(const fc_couplings *list, double price)
+static scope_choice choose_scope(const scheduler *work, const fc_couplings *list)
 {
-    scope_choice best = {.cost = INFINITY};
+    scope_choice best = {list->edges, 0, INFINITY};
     double dropped = 0;
-    for (unsigned size = list->count;; dropped += list->strength[--size]) {
-        const double cost = dropped + price * (double)fc_cell_count(size);
-        if (size <= FC_MOST_AXES && cost < best.cost) {
-            best = (scope_choice){size, dropped, cost};
+    for (unsigned size = list->count;; size--) {
+        const unsigned axes = size + work->layers->has_lists;
+        if (axes <= FC_MOST_AXES) {
+            const double cost = dropped + work->policy.price * (double)fc_cell_count(axes);
+            best = cost < best.cost ? (scope_choice){size, dropped, cost} : best;
         }
-        if (size == list->edges || dropped >= best.cost) {
+        if (size <= list->edges || dropped >= best.cost) {
             return best;
         }
+        dropped += list->strength[size - 1];
     }
 }
 
@@ -69,7 +71,7 @@ static void enqueue(scheduler *work, uint32_t vertex)
 {
     const double price = work->policy.price;
     const uint32_t head = work->layers->count + layer_levels(work, vertex) +
-                          level_of(choose_scope(&work->couplings[vertex], price).cost / price);
+                          level_of(choose_scope(work, &work->couplings[vertex]).cost / price);
     work->rings[vertex] = (ring_link){work->rings[head].next, head};
     work->rings[work->rings[head].next].previous = vertex;
     work->rings[head].next = vertex;
@@ -93,14 +95,14 @@ static uint32_t cheapest_vertex(scheduler *work)
 
 /* Couples one vertex of the scope to the others. Each pair comes twice, and loses half each time.
  */
-static void pass_couplings_on(scheduler *work, const fc_couplings *list, unsigned size,
+static void pass_couplings_on(scheduler *work, const fc_couplings *list, unsigned size, float gain,
                               unsigned index)
 {
     const float least = (float)(LEAST_KEPT_CELLS * work->policy.price);
     fc_couplings *target = &work->couplings[list->vertex[index]];
     float lost = 0;
     for (unsigned other = 0; other < size; other++) {
-        const float strength = PASSING_GAIN * list->strength[index] * list->strength[other];
+        const float strength = gain * list->strength[index] * list->strength[other];
         if (other != index && strength < least) {
             lost += strength;
         } else if (other != index) {
@@ -118,15 +120,17 @@ static void take_turn(scheduler *work, uint32_t turn, fc_bucket *bucket)
     dequeue(work, vertex);
     work->turn[vertex] = turn + 1;
     fc_forget_eliminated(list, work->turn);
-    const scope_choice choice = choose_scope(list, work->policy.price);
+    const scope_choice choice = choose_scope(work, list);
     work->dropped += choice.dropped;
-    bucket->size = (uint16_t)choice.size;
+    bucket->size = (uint8_t)choice.size;
+    bucket->missing = work->layers->vertices[vertex].missing;
     bucket->edges = (uint16_t)list->edges;
     memcpy(bucket->scope, list->vertex, sizeof bucket->scope);
     for (unsigned index = 0; index < list->count; index++) {
         fc_forget_eliminated(&work->couplings[list->vertex[index]], work->turn);
         if (index < choice.size) {
-            pass_couplings_on(work, list, choice.size, index);
+            pass_couplings_on(work, list, choice.size,
+                              PASSING_GAINS[__builtin_popcount(bucket->missing)], index);
         }
         dequeue(work, list->vertex[index]);
         enqueue(work, list->vertex[index]);
@@ -145,6 +149,9 @@ static void name_by_turns(const scheduler *work, fc_bucket *bucket)
         }
         bucket->scope[rank] = turn - 1;
         bucket->edges |= (uint16_t)((unsigned)(i < old.edges) << rank);
+    }
+    if (work->layers->has_lists) {
+        bucket->scope[bucket->size++] = work->layers->count;
     }
 }
 
@@ -167,7 +174,7 @@ static fourcolor_status estimate(const scheduler *work, float *arriving, fc_sche
         }
         FC_TRY(fc_poll_at(work->run, turn));
     }
-    const double count = schedule->count;
+    const double count = work->layers->count;
     schedule->estimate =
         (fc_estimate){work->policy, work->dropped / count, all / count, most / count};
     return FOURCOLOR_OK;
@@ -200,6 +207,9 @@ static fourcolor_status order_vertices(scheduler *work, uint32_t ring_count, fc_
         name_by_turns(work, &buckets[turn]);
         FC_TRY(fc_poll_at(work->run, turn));
     }
+    if (work->layers->has_lists) {
+        buckets[count] = (fc_bucket){.size = 0};
+    }
     return FOURCOLOR_OK;
 }
 
@@ -208,14 +218,16 @@ fourcolor_status fourcolor__schedule_buckets(fc_run *run, const fc_layers *layer
 {
     fc_memory *memory = &run->memory;
     const uint32_t count = layers->count;
-    *schedule = (fc_schedule){.buckets = fourcolor__allocate(memory, count, sizeof(fc_bucket)),
-                              .count = count};
+    const uint32_t turns = count + layers->has_lists;
+    *schedule = (fc_schedule){.buckets = fourcolor__allocate(memory, turns, sizeof(fc_bucket)),
+                              .count = turns,
+                              .has_reference = layers->has_lists};
     scheduler work = {.run = run, .layers = layers, .policy = policy, .lowest = count};
     const uint32_t ring_count = count + layer_levels(&work, count - 1) + COST_LEVELS;
     work.couplings = fourcolor__allocate(memory, count, sizeof *work.couplings);
     work.turn = fourcolor__allocate(memory, count, sizeof *work.turn);
     work.rings = fourcolor__allocate(memory, ring_count, sizeof *work.rings);
-    float *arriving = fourcolor__allocate(memory, count, sizeof *arriving);
+    float *arriving = fourcolor__allocate(memory, turns, sizeof *arriving);
     fourcolor_status status =
         schedule->buckets && work.couplings && work.turn && work.rings && arriving
             ? order_vertices(&work, ring_count, schedule->buckets)

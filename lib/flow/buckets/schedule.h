@@ -11,8 +11,9 @@
 /* Vertices are named by their turns. */
 typedef struct fc_bucket {
     uint32_t scope[FC_MOST_AXES]; /* later vertices, ascending */
-    uint16_t size;
-    uint16_t edges; /* a bit for each vertex of the scope that is a neighbour */
+    uint8_t size;
+    uint8_t missing; /* a bit for each colour that its list lacks, counted from the reference's */
+    uint16_t edges;  /* a bit for each vertex of the scope that is a neighbour */
 } fc_bucket;
 
 typedef struct fc_policy {
@@ -31,6 +32,8 @@ typedef struct fc_estimate {
 typedef struct fc_schedule {
     fc_bucket *buckets; /* by turn; to be released, after a failure too */
     uint32_t count;
+    /* With lists, one more vertex has the last turn, and ends every other scope. */
+    bool has_reference;
     fc_estimate estimate;
 } fc_schedule;
 

@@ -7,15 +7,15 @@
 #include "support/heap.h"
 #include "support/support.h"
 
-static fc_interval eliminated(fc_bucket *buckets, uint32_t count, unsigned switches)
+#include <stdlib.h>
+
+static fc_interval eliminated(fc_schedule schedule, unsigned switches)
 {
     fc_run run = {.threads = 1, .switches = switches};
     fourcolor__memory_init(&run.memory, (fc_allocator){0}, SIZE_MAX);
     fourcolor__run_start(&run, INFINITY);
     fc_interval ln;
-    assert_int_equal(
-        fourcolor__eliminate(&run, &(fc_schedule){.buckets = buckets, .count = count}, &ln),
-        FOURCOLOR_OK);
+    assert_int_equal(fourcolor__eliminate(&run, &schedule, &ln), FOURCOLOR_OK);
     assert_int_equal(run.memory.used, 0);
     return ln;
 }
@@ -33,9 +33,18 @@ static fc_interval with_random_scopes(const small_case *small, double chance, ui
             }
         }
     }
+    fc_schedule schedule = {.buckets = buckets, .count = small->vertices};
+    for (unsigned v = 0; v < small->vertices; v++) {
+        buckets[v].missing = (uint8_t)(15 & ~small->allowed[v]);
+        schedule.has_reference |= buckets[v].missing != 0;
+    }
+    for (unsigned v = 0; schedule.has_reference && v < small->vertices; v++) {
+        buckets[v].scope[buckets[v].size++] = small->vertices;
+    }
+    schedule.count += schedule.has_reference;
     set_environment((unsigned)random_below(seed, ENVIRONMENTS));
-    const fc_interval ln = eliminated(buckets, small->vertices, 0);
-    const fc_interval portable = eliminated(buckets, small->vertices, FC_NO_VECTOR_KERNELS);
+    const fc_interval ln = eliminated(schedule, 0);
+    const fc_interval portable = eliminated(schedule, FC_NO_VECTOR_KERNELS);
     set_environment(0);
     assert_true(ln.lo == portable.lo && ln.hi == portable.hi);
     return ln;
@@ -48,7 +57,11 @@ static void any_scopes_enclose_the_count(void **state)
     size_t loose = 0;
     for (size_t round = 0; round < test_rounds(400); round++) {
         small_case small = small_empty(FOURCOLOR_COLORINGS, 4, 2 + round % 8);
-        small_add_random_edges(&small, &seed, 4 * small.vertices, 3);
+        const bool has_lists = round % 3 == 0;
+        small_add_random_edges(&small, &seed, (has_lists ? 2 : 4) * small.vertices, 3);
+        if (has_lists) {
+            small_add_random_lists(&small, &seed, false);
+        }
         const long double ln = logl(brute_force(&small).total);
         const fc_interval whole = with_random_scopes(&small, 1, &seed);
         assert_true(whole.lo <= ln && ln <= whole.hi && fc_width(whole) < 1e-12);
@@ -62,17 +75,18 @@ static void any_scopes_enclose_the_count(void **state)
     assert_true(loose >= test_rounds(300));
 }
 
-/* A path whose last vertex is in every second scope, and gets a factor from each. */
-static void a_bucket_may_hold_any_number_of_factors(void **state)
+/* A path whose last two vertices are in every second scope, and get a factor from each. */
+static void a_bucket_may_hold_many_factors(void **state)
 {
     (void)state;
-    enum { COUNT = 200 };
+    enum { COUNT = 100 };
     fc_bucket buckets[COUNT] = {0};
-    for (uint32_t v = 0; v + 2 < COUNT; v++) {
-        buckets[v] = (fc_bucket){{v + 1, COUNT - 1}, (uint16_t)(2 - v % 2), 1};
+    for (uint32_t v = 0; v + 1 < COUNT; v++) {
+        buckets[v] = (fc_bucket){.scope = {v + 1, COUNT - 2, COUNT - 1},
+                                 .size = v % 2 == 0 && v + 3 < COUNT ? 3 : 1,
+                                 .edges = 1};
     }
-    buckets[COUNT - 2] = (fc_bucket){{COUNT - 1}, 1, 1};
-    const fc_interval ln = eliminated(buckets, COUNT, 0);
+    const fc_interval ln = eliminated((fc_schedule){.buckets = buckets, .count = COUNT}, 0);
     const long double exact = logl(4) + (COUNT - 1) * logl(3);
     assert_true(ln.lo <= exact && exact <= ln.hi && fc_width(ln) < 1e-11);
 }
@@ -92,7 +106,7 @@ static void rounding_is_allowed_for(void **state)
     const long double exact = logl(4) + (COUNT - 1) * logl(3);
     for (unsigned environment = 0; environment < ENVIRONMENTS / 2; environment++) {
         set_environment(environment);
-        const fc_interval ln = eliminated(buckets, COUNT, 0);
+        const fc_interval ln = eliminated((fc_schedule){.buckets = buckets, .count = COUNT}, 0);
         set_environment(0);
         assert_true(ln.lo <= exact && exact <= ln.hi && fc_width(ln) < 1e-10);
     }
@@ -131,9 +145,15 @@ static void folding_finds_the_extremes(void **state)
     }
 }
 
-static fourcolor_status count(const char *recipe, const fourcolor_options *options, fc_interval *ln)
+static fourcolor_status count(const char *recipe, unsigned pin_percent,
+                              const fourcolor_options *options, fc_interval *ln)
 {
-    fourcolor_instance *instance = generate_instance(recipe);
+    edge_list graph = generate_edges(recipe);
+    fourcolor_instance *instance = edge_list_instance(&graph);
+    uint64_t *pins = generate_pins(&graph, FOURCOLOR_COLORINGS, 4, pin_percent, 1);
+    apply_restrictions(instance, pins);
+    free(pins);
+    edge_list_free(&graph);
     fourcolor_result *result = fourcolor_result_new(NULL);
     const fourcolor_status status = fourcolor_count(instance, options, result);
     *ln = (fc_interval){fourcolor_result_ln_lower(result), fourcolor_result_ln_upper(result)};
@@ -161,12 +181,12 @@ static void the_engine_meets_its_goal_around_the_exact_count(void **state)
         {"thin 8 1 honeycomb 6 7", 1e-4}, {"moebius 300", 1e-10}, {"regular 50 3 1", 3e-3}};
     fourcolor_options *exact = fourcolor_options_new();
     assert_int_equal(fourcolor_options_set_method(exact, FOURCOLOR_EXACT), 0);
-    for (size_t i = 0; i < sizeof REQUESTS / sizeof *REQUESTS; i++) {
-        fourcolor_options *options = options_for(REQUESTS[i].ln_eps);
+    for (size_t i = 0; i < 2 * sizeof REQUESTS / sizeof *REQUESTS; i++) {
+        fourcolor_options *options = options_for(REQUESTS[i / 2].ln_eps);
         fc_interval known;
         fc_interval ln;
-        assert_int_equal(count(REQUESTS[i].recipe, exact, &known), FOURCOLOR_OK);
-        assert_int_equal(count(REQUESTS[i].recipe, options, &ln), FOURCOLOR_OK);
+        assert_int_equal(count(REQUESTS[i / 2].recipe, i % 2 * 7, exact, &known), FOURCOLOR_OK);
+        assert_int_equal(count(REQUESTS[i / 2].recipe, i % 2 * 7, options, &ln), FOURCOLOR_OK);
         assert_true(ln.lo <= known.hi && known.lo <= ln.hi);
         fourcolor_options_free(options);
     }
@@ -182,7 +202,7 @@ static void threads_change_no_bit(void **state)
         fc_interval ln[2];
         for (unsigned run = 0; run < 2; run++) {
             options->settings.threads = 1 + 2 * run;
-            assert_int_equal(count(RECIPES[i], options, &ln[run]), FOURCOLOR_OK);
+            assert_int_equal(count(RECIPES[i], 0, options, &ln[run]), FOURCOLOR_OK);
         }
         assert_true(ln[0].lo == ln[1].lo && ln[0].hi == ln[1].hi);
     }
@@ -199,7 +219,7 @@ static void any_allocation_may_fail(void **state)
         heap supply = {.failing_call = call, .keeps_failing = true};
         fourcolor_options_set_allocator(options, heap_allocate, &supply);
         fc_interval ln;
-        status = count("planar 300 4", options, &ln);
+        status = count("planar 300 4", 0, options, &ln);
         assert_int_equal(supply.held, 0);
     }
     assert_int_equal(status, FOURCOLOR_OK);
@@ -210,7 +230,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_scopes_enclose_the_count),
-        cmocka_unit_test(a_bucket_may_hold_any_number_of_factors),
+        cmocka_unit_test(a_bucket_may_hold_many_factors),
         cmocka_unit_test(rounding_is_allowed_for),
         cmocka_unit_test(folding_finds_the_extremes),
         cmocka_unit_test(the_engine_meets_its_goal_around_the_exact_count),
