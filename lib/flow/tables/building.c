@@ -37,8 +37,8 @@ size_t fourcolor__building_bytes(uint32_t vertices, const fc_table_effort *effor
     const size_t slots = fc_block_count(vertices) * FC_BLOCK_SLOTS;
     const size_t room = list_room(vertices, effort, EARLY_LIGHTNESS) +
                         list_room(vertices, effort, effort->lightness);
-    return slots * 22 * sizeof(float) + slots / 3 * room * sizeof(fc_crossing) +
-           scratch_bytes(vertices, 2 * slots, effort) + 14 * (size_t)FC_BLOCK_OVERHEAD;
+    return slots * 24 * sizeof(float) + slots / 3 * room * sizeof(fc_crossing) +
+           scratch_bytes(vertices, 2 * slots, effort) + 15 * (size_t)FC_BLOCK_OVERHEAD;
 }
 
 static double work_of(uint32_t vertices, double sweeps, double products)
@@ -93,6 +93,7 @@ static fourcolor_status start_building(fc_building *building, unsigned *workers)
     const size_t slots = (size_t)building->blocks * FC_BLOCK_SLOTS;
     building->exits = fourcolor__allocate(memory, slots, sizeof(uint32_t));
     building->updates = fourcolor__allocate(memory, slots, sizeof(fc_update));
+    building->tails = fourcolor__allocate(memory, slots, sizeof(fc_tail));
     building->to_exit = fourcolor__allocate(memory, slots, sizeof(float));
     building->by_sink = fourcolor__allocate(memory, slots, sizeof(fc_sink_sums));
     building->reach = fourcolor__allocate(memory, slots, sizeof(float));
@@ -111,7 +112,7 @@ static fourcolor_status start_building(fc_building *building, unsigned *workers)
     *workers = building->blocks < *workers ? building->blocks : *workers;
     building->scratch = fourcolor__allocate(memory, *workers, building->scratch_bytes);
     if (!building->exits || !building->to_exit || !building->by_sink || !building->updates ||
-        !building->reach || !building->odd_between || !building->scratch) {
+        !building->tails || !building->reach || !building->odd_between || !building->scratch) {
         return fc_memory_failure(memory);
     }
     list_updates(building);
@@ -124,7 +125,7 @@ static void end_building(const fc_building *building)
     void *const blocks[] = {building->by_sink,  building->exits,       building->to_exit,
                             building->reach,    building->odd_between, building->updates,
                             building->scratch,  lists[0].by_vertex,    lists[0].pool,
-                            lists[1].by_vertex, lists[1].pool};
+                            lists[1].by_vertex, lists[1].pool,         building->tails};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) {
         fourcolor__release(&building->run->memory, blocks[i]);
     }
@@ -160,6 +161,7 @@ static fourcolor_status build(fc_building *building, unsigned workers, const flo
     unsigned attempt = 0;
     do {
         building->lists[0].used = building->lists[1].used = 0;
+        fourcolor__find_tails(building);
         FC_TRY(fourcolor__run_jobs(run, workers, building->blocks, fourcolor__path_sums_job,
                                    building));
         FC_TRY(fourcolor__certify_steps(building, attempt++, &hold));

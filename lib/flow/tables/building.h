@@ -8,7 +8,7 @@
 
 /* A block is the slots of FC_LANES vertices: vector i holds slot i of each. */
 enum { FC_BLOCK_SLOTS = 3 * FC_LANES };
-enum { FC_SWEEPS_OF_PASS = 4 };
+enum { FC_SWEEPS_OF_PASS = 4, FC_RISING_SWEEPS = 6 };
 
 static inline size_t fc_block_count(uint32_t vertices)
 {
@@ -46,6 +46,12 @@ typedef struct fc_update {
     uint32_t corner, open[2], row;
 } fc_update;
 
+/* What sweeps without a source leave of a row that started at 1. */
+typedef struct fc_tail {
+    float rest;     /* t' */
+    float per_fall; /* 1 / (t - t') */
+} fc_tail;
+
 typedef struct fc_building {
     fc_run *run;
     const fc_region *region;
@@ -55,6 +61,8 @@ typedef struct fc_building {
     uint32_t rows; /* of a sweep: one for each slot, and then one for each exit */
     uint32_t *exits;
     fc_update *updates, *updates_end; /* of one sweep */
+    fc_tail *tails;                   /* by slot */
+    bool has_tails;                   /* all of them fall, and there are no exits */
     fc_sink_sums *by_sink;            /* by slot */
     float *to_exit;                   /* h, by slot */
     float *reach;                     /* by slot: the largest G to an entry */
@@ -119,6 +127,9 @@ fourcolor_status fourcolor__sum_paths_by_sink(const fc_building *building);
 
 /* apart.c: the part of -C between a fork's ways on that comes from their being frozen apart. */
 double fourcolor__repulsion_apart(const fc_building *building, uint32_t corner);
+
+/* path_sums.c: fills the tails for the present steps, before the jobs. */
+void fourcolor__find_tails(fc_building *building);
 
 /* path_sums.c: a job that fills a block's E and O, reach and crossings. */
 fourcolor_status fourcolor__path_sums_job(void *context, size_t block, unsigned worker);

@@ -4,6 +4,11 @@
 
 enum { MOST_SWEEPS = 120 };
 
+/* Keeps a tail falling in a row that no path reaches. */
+static const float LEAST_TAIL = 0x1p-10F;
+/* Pays for rounding theta, and again for the bound made with it. */
+static const float TAIL_MARGIN = 1 + 0x1p-19F;
+
 typedef struct spreading {
     const fc_building *building;
     fc_lanes *arrival; /* at 2 * row + parity */
@@ -12,8 +17,33 @@ typedef struct spreading {
     fc_lanes first_step;
 } spreading;
 
+void fourcolor__find_tails(fc_building *building)
+{
+    const float *step = building->tables->step;
+    fc_tail *tails = building->tails;
+    building->has_tails = building->region->exit_count == 0;
+    for (uint32_t slot = 0; slot < building->slots; slot++) {
+        tails[slot] = (fc_tail){fc_is_corner(building->region->host.across[slot]) ? 1 : 0, 0};
+    }
+    for (unsigned sweep = 1; sweep <= FC_RISING_SWEEPS && building->has_tails; sweep++) {
+        const bool is_last = sweep == FC_RISING_SWEEPS;
+        for (uint32_t slot = 0; is_last && slot < building->slots; slot++) {
+            tails[slot].rest += tails[slot].rest > 0 ? LEAST_TAIL : 0;
+        }
+        for (const fc_update *update = building->updates; update < building->updates_end;
+             update++) {
+            const uint32_t *open = update->open;
+            const float rest = step[open[0]] * tails[open[0]].rest +
+                               step[open[1]] * tails[open[1]].rest + FC_TABLE_FLOOR;
+            const float fall = tails[update->row].rest - rest;
+            building->has_tails &= !is_last || fall > 0;
+            tails[update->row] = (fc_tail){rest, fall > 0 ? 1 / fall : 0};
+        }
+    }
+}
+
 /* In a bipartite graph the side of a vertex fixes the parity of a lane's arrivals there. */
-FC_KERNEL_BODY void start_from_above(const spreading *state)
+FC_KERNEL_BODY void start_from_above(const spreading *state, fc_lanes theta)
 {
     const fc_building *building = state->building;
     const fc_region *region = building->region;
@@ -26,8 +56,14 @@ FC_KERNEL_BODY void start_from_above(const spreading *state)
         const uint32_t across = region->host.across[slot];
         const bool is_way_in = fc_is_corner(across) || across == FC_EXIT;
         const unsigned side = region->side[fc_vertex_of(slot)];
-        state->arrival[2 * slot] = is_way_in ? possible[side] : fc_all_lanes(0);
-        state->arrival[2 * slot + 1] = is_way_in ? possible[side ^ 1] : fc_all_lanes(0);
+        for (unsigned parity = 0; parity < 2; parity++) {
+            fc_lanes *arrival = &state->arrival[2 * slot + parity];
+            const fc_lanes most = is_way_in ? possible[side ^ parity] : fc_all_lanes(0);
+            *arrival = building->has_tails
+                           ? fc_lanes_min(most, (*arrival + theta * building->tails[slot].rest) *
+                                                    TAIL_MARGIN)
+                           : most;
+        }
     }
 }
 
@@ -67,15 +103,15 @@ FC_KERNEL_BODY void reenter(const spreading *state)
     }
 }
 
-/* Returns the sum of the entries, by lane, which tells when to stop. */
-FC_KERNEL_BODY fc_lanes sweep(const spreading *state)
+/* Returns, by lane, the sum of the entries, or the largest ratio of a rise to its tail's fall. */
+FC_KERNEL_BODY fc_lanes sweep(const spreading *state, bool finds_ratio)
 {
     const fc_building *building = state->building;
     const fc_update *end = building->updates_end;
     const float *step = building->tables->step;
     const bool *is_at_start = state->is_at_start;
     fc_lanes *arrival = state->arrival;
-    fc_lanes total = {0};
+    fc_lanes found = {0};
     for (const fc_update *update = building->updates; update < end; update++) {
         const size_t i = update->open[0];
         const size_t j = update->open[1];
@@ -86,12 +122,27 @@ FC_KERNEL_BODY fc_lanes sweep(const spreading *state)
             leave_start(state, update->corner, out);
         }
         fc_lanes *row = arrival + 2 * (size_t)update->row;
+        if (finds_ratio) {
+            const fc_lanes rise = fc_lanes_max(out[0] - row[0], out[1] - row[1]);
+            found = fc_lanes_max(found, rise * building->tails[update->row].per_fall);
+        } else {
+            found += out[0] + out[1];
+        }
         row[0] = out[0];
         row[1] = out[1];
-        total += out[0] + out[1];
     }
     reenter(state);
-    return total;
+    return found;
+}
+
+/* Sweeps up from 0, and returns theta. This is far ahead of as many sweeps down from 1. */
+FC_KERNEL_BODY fc_lanes rise(const spreading *state)
+{
+    memset(state->arrival, 0, 2 * sizeof(fc_lanes) * state->building->slots);
+    for (unsigned i = 1; i < FC_RISING_SWEEPS; i++) {
+        sweep(state, false);
+    }
+    return sweep(state, true) * TAIL_MARGIN;
 }
 
 FC_KERNEL_BODY unsigned settle(const spreading *state)
@@ -99,10 +150,10 @@ FC_KERNEL_BODY unsigned settle(const spreading *state)
     const fc_building *building = state->building;
     const float enough = 2 * building->effort->settled * (float)building->slots * FC_LANES;
     float before = INFINITY;
-    unsigned sweeps = 0;
-    start_from_above(state);
+    unsigned sweeps = building->has_tails ? FC_RISING_SWEEPS + 1 : 0;
+    start_from_above(state, building->has_tails ? rise(state) : fc_all_lanes(0));
     while (sweeps++ < MOST_SWEEPS) {
-        const fc_lanes totals = sweep(state);
+        const fc_lanes totals = sweep(state, false);
         float total = 0;
         for (int lane = 0; lane < FC_LANES; lane++) {
             total += state->start[lane] == FC_EMPTY ? 0 : totals[lane];

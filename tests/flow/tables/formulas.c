@@ -346,6 +346,7 @@ static void shortcuts(void **state)
 {
     (void)state;
     assert_true(mean_excess(3, false, &(fc_table_effort){1e-9F, PASSES, 3, 0, false}) > 0);
+    assert_true(mean_excess(10, false, &(fc_table_effort){1, PASSES, 1e-4F, 0, false}) > 0);
     assert_true(mean_excess(4, false, &(fc_table_effort){.threshold = 3e-4F}) > 0);
     assert_true(mean_excess(6, false, &(fc_table_effort){.threshold = 1}) > 0);
     assert_true(mean_excess(7, false, &(fc_table_effort){.threshold = 4}) > 0);
