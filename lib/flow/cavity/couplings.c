@@ -1,5 +1,7 @@
 #include "flow/cavity/couplings.h"
 
+#include "flow/walks/reach.h"
+
 enum { LANES = 4, SQUARINGS = 6, BATCH = 256 };
 
 /* Steps are rounded up to grades of a node's largest, so that their table stays in the cache. */
@@ -80,15 +82,17 @@ static double largest_norm(const matrices *grams)
     return sqrt(norm * trace) + CANCELLATION;
 }
 
+/* An edge as a way out of its near node. */
 typedef struct way {
     fc_edge edge;
     double near_root[FC_COLORS], far_root[FC_COLORS]; /* of the beliefs */
+    double far_mean[FC_COLORS];                       /* of the factor, by near colour */
     double strength;
 } way;
 
 /*
  * The most that a centred unit function keeps of its norm, if it is multiplied by one lane's
- * function and then crosses the edge.
+ * function, crosses the edge, and is centred again. So a strength is the same from both ends.
  */
 static double carried(const way *out, double times[FC_COLORS][LANES])
 {
@@ -98,7 +102,7 @@ static double carried(const way *out, double times[FC_COLORS][LANES])
         double mean[LANES] = {0};
         for (unsigned c = 0; c < FC_COLORS; c++) {
             for (unsigned i = 0; i < LANES; i++) {
-                map.at[y][c][i] = (edge->factor[c][y] - 1) * times[c][i];
+                map.at[y][c][i] = (edge->factor[c][y] - out->far_mean[c]) * times[c][i];
                 mean[i] += edge->near[c] * map.at[y][c][i];
             }
         }
@@ -120,6 +124,10 @@ static void measure(way *out)
     for (unsigned c = 0; c < FC_COLORS; c++) {
         out->near_root[c] = sqrt(out->edge.near[c]);
         out->far_root[c] = sqrt(out->edge.far[c]);
+        out->far_mean[c] = 0;
+        for (unsigned y = 0; y < FC_COLORS; y++) {
+            out->far_mean[c] += out->edge.factor[c][y] * out->edge.far[y];
+        }
         for (unsigned i = 0; i < LANES; i++) {
             unchanged[c][i] = 1;
         }
@@ -165,7 +173,7 @@ static double pull_of(const fc_edge *edge)
     return sqrt(most) + CANCELLATION;
 }
 
-/* The mean height of the near end, whatever the far end's colour, and without the edge. */
+/* The near end's hit: without the edge, and with it for any colour of the far end. */
 static double hit_of(const fc_edge *edge)
 {
     double weighted[FC_COLORS];
@@ -200,6 +208,7 @@ static double shed_of(const way ways[3], unsigned port, double level)
     return fc_max(carried(one, times) / one->strength, carried(other, times) / other->strength);
 }
 
+/* Over all colours of the two far ends. */
 static double least_denominator(const fc_edge *one, const fc_edge *other)
 {
     double least = 1;

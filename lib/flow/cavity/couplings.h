@@ -9,17 +9,11 @@ typedef struct fc_coupling {
     float root[3]; /* of the edge's strength */
     float pull[3], shed[3], swing[3];
     float hit;
-    float worst_lift;
+    float worst_lift;   /* holds with two edges left, whatever the rest of the network does */
     float largest_step; /* without the lift; the node's kind holds its steps as shares of this */
 } fc_coupling;
 
 /* Fills the couplings, by node, and gives the field's network its steps. */
 fourcolor_status fourcolor__couple(fc_field *field, fc_coupling *couplings, double *residual);
-
-/* Covers the rounding of a few operations on positive doubles, and of the conversion. */
-static inline float fc_float_above(double x)
-{
-    return (float)(x * (1 + 4.0 * FC_FLOAT_ROUNDOFF) + 0x1p-60);
-}
 
 #endif

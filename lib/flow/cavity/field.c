@@ -36,13 +36,14 @@ fourcolor_status fourcolor__visit_nodes(const fc_field *field, unsigned workers,
     const size_t jobs = (field->network.count + batch - 1) / batch;
     visiting work = {visit, context, field->network.count, batch,
                      fourcolor__allocate(memory, jobs, sizeof(fc_tally))};
-    const fourcolor_status status =
+    fourcolor_status status =
         work.tallies ? fourcolor__run_jobs(field->run, workers, jobs, visit_batch, &work)
                      : fc_memory_failure(memory);
     *tally = (fc_tally){0, 0};
     for (size_t job = 0; status == FOURCOLOR_OK && job < jobs; job++) {
         tally->sum += work.tallies[job].sum;
         tally->most = fc_max(tally->most, work.tallies[job].most);
+        status = fc_poll_at(field->run, job);
     }
     fourcolor__release(memory, work.tallies);
     return status;

@@ -5,6 +5,9 @@ enum { SEARCH_BATCH = 8, BATCH = 8192, MOST_ROUNDS = 4 };
 /* Messages that have not settled this well are of no use. */
 static const double MOST_RESIDUAL = 1e-3;
 
+/* Below this threshold, the searches at a single node are work enough between polls. */
+static const double DEEP_THRESHOLD = 5e-5;
+
 static const double ROUGH_THRESHOLD = 0.02;
 static const double FIRST_DIP = 0.005;
 /* A guess leaves this much room above what is known of a dip. */
@@ -50,7 +53,7 @@ double fourcolor__launch(const fc_lassos *lassos, uint32_t slot, uint32_t time)
 typedef struct survey {
     fc_lassos *lassos;
     fc_meetings meetings;
-    bool is_rough;
+    bool is_rough;            /* links go without their tails, and bound nothing */
     double margin, allowance; /* a guessed dip is the margin times the last one, plus this */
 } survey;
 
@@ -111,6 +114,7 @@ static double survey_node(void *context, uint32_t node, unsigned worker)
     return (links[0] + links[1] + links[2]) / 3;
 }
 
+/* The dip, by a walker that leaves the node by `out`. */
 static double dip_by(const fc_lassos *lassos, uint32_t node, unsigned out, unsigned shed)
 {
     const fc_coupling *coupling = &lassos->couplings[node];
@@ -159,6 +163,7 @@ static double adopt_lift(void *context, uint32_t node, unsigned worker)
     return fc_max(root[0], fc_max(root[1], root[2])) * lassos->next_lifts[node];
 }
 
+/* Returns 1 if the dip demands more than the lift that it was found with, and else 0. */
 static double lift_fails(void *context, uint32_t node, unsigned worker)
 {
     (void)worker;
@@ -166,6 +171,7 @@ static double lift_fails(void *context, uint32_t node, unsigned worker)
     return lift_for(lassos, node, dip_of(lassos, node)) > lassos->lifts[node];
 }
 
+/* Guesses new lifts, and solves for their reach. Links and leaks stay as they were. */
 static fourcolor_status relift(survey *work, bool *converges)
 {
     fc_lassos *lassos = work->lassos;
@@ -197,8 +203,9 @@ static fourcolor_status survey_all(survey *work, double threshold)
     fourcolor_status status =
         fourcolor__meetings_open(field->run, &field->network, false, threshold, &work->meetings);
     if (status == FOURCOLOR_OK) {
-        status = fourcolor__visit_nodes(field, work->meetings.workers, SEARCH_BATCH, survey_node,
-                                        work, &links);
+        const uint32_t batch = threshold < DEEP_THRESHOLD ? 1 : SEARCH_BATCH;
+        status =
+            fourcolor__visit_nodes(field, work->meetings.workers, batch, survey_node, work, &links);
     }
     fourcolor__meetings_close(field->run, &work->meetings);
     FC_TRY(status);
@@ -214,7 +221,7 @@ fourcolor_status fourcolor__lassos_certify(fc_lassos *lassos, double threshold, 
     survey work = {.lassos = lassos, .margin = MARGIN};
     fc_tally failures = {1, 1};
     for (unsigned round = 1; failures.most > 0; round++) {
-        /* The worst lifts always hold, so the last round is the last. */
+        /* An allowance of 1 gives the worst lifts, which never fail. */
         work.allowance = round < MOST_ROUNDS ? unseen / round : 1;
         FC_TRY(relift(&work, converges));
         if (!*converges) {

@@ -33,13 +33,12 @@ void fourcolor__lassos_release(fc_lassos *lassos);
 /* Finds lifts that hold, with the reach, links and leaks that go with them, if `*converges`. */
 fourcolor_status fourcolor__lassos_certify(fc_lassos *lassos, double threshold, bool *converges);
 
-/* The link between the nodes of two slots, in the network left at `time`, is at most found + tail.
- */
+/* The link between two slots' nodes, in the network left at `time`, is at most found + tail. */
 void fourcolor__link_from(const fc_lassos *lassos, fc_meeting *meeting, uint32_t slot,
                           uint32_t time);
 fc_met fourcolor__link_to(const fc_lassos *lassos, fc_meeting *meeting, uint32_t slot);
 
-/* Times a link, these bound a unit walker that starts at a slot. They are not rounded up. */
+/* A unit walker from this slot ends on a variable with launch * link * hit. Not rounded up. */
 double fourcolor__launch(const fc_lassos *lassos, uint32_t slot, uint32_t time);
 
 static inline double fc_hit(const fc_lassos *lassos, uint32_t slot)
@@ -47,7 +46,7 @@ static inline double fc_hit(const fc_lassos *lassos, uint32_t slot)
     return lassos->couplings[fc_node_of(slot)].hit;
 }
 
-/* All else that the walker may end with. It is not rounded up. */
+/* The lassos of a unit walker from this slot. Not rounded up. */
 static inline double fc_lasso(const fc_lassos *lassos, uint32_t slot, uint32_t time)
 {
     return fc_leaked(&lassos->field.network, &lassos->leaks, slot, time) /

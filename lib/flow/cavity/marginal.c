@@ -79,13 +79,13 @@ static fc_entry error_of(const fc_walkers *walkers, const ending *ends, unsigned
     return error;
 }
 
-/* One over the patch's true total, at most. */
+/* One over the patch's true total, at most. It may be infinite. */
 static double lift_of(const fc_summed_patch *summed, const ending *ends, unsigned exits)
 {
     const fc_entry error = error_of(&summed->weights, ends, exits);
     const double least =
         fc_max(summed->least_total, summed->mean_total - fc_float_above(fc_total(&error)));
-    return 1 / fc_max(least, 0x1p-60);
+    return least > 0 ? 1 / least : INFINITY;
 }
 
 /* A walker from one of the root's exits, on its way. */
@@ -112,6 +112,7 @@ static bool is_touched(const stem *way, uint32_t node)
     return touched;
 }
 
+/* A patch that has lost an edge, other than its entry, has a touched node across an exit. */
 static bool is_clear(const stem *way, const fc_patch *patch)
 {
     bool clear = patch->node_count > 1;
@@ -134,7 +135,10 @@ static double over_colors(const fc_entry *sizes, const fc_entry *belief)
     return sqrt(sum);
 }
 
-/* Where a unit walker ends if this patch is summed out in one go. */
+/*
+ * Where a unit walker ends if this patch is summed out in one go. Its function may be a different
+ * one at each hit, so every norm and swing is taken over the colours before any are added.
+ */
 static fourcolor_status take_detour(const stem *way, const fc_patch *patch, ending *end)
 {
     const fc_marginal_work *work = way->work;
@@ -147,7 +151,13 @@ static fourcolor_status take_detour(const stem *way, const fc_patch *patch, endi
         ends[exit] = plain_ending(work, patch, exit);
         const uint32_t start = start_of(work->lassos, patch, exit);
         const double norm = over_colors(&summed.excess.norm[exit], &summed.guess);
+        end->lasso += norm * ends[exit].lasso;
+        for (unsigned earlier = 0; earlier < exit; earlier++) {
+            end->lasso += over_colors(&summed.excess.swing[exit][earlier], &summed.guess) *
+                          ends[exit].on[earlier];
+        }
         for (unsigned i = 0; i < way->length; i++) {
+            FC_TRY(fourcolor__poll(work->lassos->field.run));
             if (way->sheds[i] != FC_TO_NOTHING) {
                 end->lasso += norm * way->swings[i] * hit_from(work, start, way->sheds[i]);
             }
@@ -157,9 +167,8 @@ static fourcolor_status take_detour(const stem *way, const fc_patch *patch, endi
                 norm * hit_from(work, start, start_of(work->lassos, way->home, earlier));
         }
     }
-    const fc_entry error = error_of(&summed.excess, ends, patch->exit_count);
     const double lift = lift_of(&summed, ends, patch->exit_count);
-    end->lasso = (end->lasso + over_colors(&error, &summed.guess)) * lift;
+    end->lasso *= lift;
     for (unsigned earlier = 0; earlier < way->exit; earlier++) {
         end->on[earlier] *= lift;
     }
@@ -171,6 +180,7 @@ static fourcolor_status try_detour(const stem *way, uint32_t entry, double norm,
                                    bool *is_taken)
 {
     const fc_lassos *lassos = way->work->lassos;
+    FC_TRY(fourcolor__poll(lassos->field.run));
     fc_patch patch = fourcolor__patch_at(&lassos->field.network, fc_node_of(entry),
                                          fc_port_of(entry), way->work->most_exits);
     if (!is_clear(way, &patch)) {

@@ -5,7 +5,7 @@
 #include "flow/cavity/lassos.h"
 #include "flow/cavity/table.h"
 
-/* One thread's means. The lassos must be certified. */
+/* What one thread works with. The lassos must be certified. */
 typedef struct fc_marginal_work {
     const fc_lassos *lassos;
     fc_meeting *meeting;

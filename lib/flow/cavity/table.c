@@ -1,12 +1,9 @@
 #include "flow/cavity/table.h"
 
-#include <string.h>
-
 /* Times a table's largest entry, this covers the rounding of anything formed from the table. */
 static const double TABLE_ROUNDOFF = 0x1p-28;
 
-/* The colours of the nodes across the exits index a table, two bits each, the first exit's lowest.
- */
+/* The colours across the exits index a table, two bits each, and the first exit's are lowest. */
 typedef struct tabling {
     const fc_field *field;
     const fc_patch *patch;
@@ -18,7 +15,14 @@ typedef struct tabling {
     size_t stride[FC_MOST_PATCH_NODES]; /* what the node's colour adds to an index */
     unsigned color[FC_MOST_PATCH_NODES];
     fc_edge outer[FC_MOST_EXITS];
+    size_t steps;
 } tabling;
+
+/* Each pass over a table ends with this. */
+static fourcolor_status poll_after(tabling *work, unsigned exits)
+{
+    return fc_poll_after(work->field->run, &work->steps, fc_table_size(exits));
+}
 
 static void describe(tabling *work)
 {
@@ -43,11 +47,11 @@ static void describe(tabling *work)
 }
 
 /* Adds up the patch's colourings, by the colours on the near side of the exits. */
-static void enumerate(tabling *work, unsigned place, size_t index, double weight)
+static fourcolor_status enumerate(tabling *work, unsigned place, size_t index, double weight)
 {
     if (place == work->patch->node_count) {
         work->table[index].of[work->color[0]] += weight;
-        return;
+        return fc_poll_at(work->field->run, work->steps++);
     }
     for (unsigned c = 0; c < FC_COLORS; c++) {
         work->color[place] = c;
@@ -57,9 +61,10 @@ static void enumerate(tabling *work, unsigned place, size_t index, double weight
             next *= far < place ? work->inner[place][port].factor[c][work->color[far]] : 1;
         }
         if (next > 0) {
-            enumerate(work, place + 1, index + c * work->stride[place], next);
+            FC_TRY(enumerate(work, place + 1, index + c * work->stride[place], next));
         }
     }
+    return FOURCOLOR_OK;
 }
 
 /* The first of the four entries in this line of a table, along the exit with this stride. */
@@ -79,6 +84,7 @@ static fc_entry mean_along(const fc_entry *line, size_t stride, const double wei
     return mean;
 }
 
+/* Indexes the table by the colour on the exit's far side, in place of its near side. */
 static void cross_exit(const tabling *work, unsigned exit)
 {
     const size_t stride = fc_table_size(exit);
@@ -135,8 +141,7 @@ static fc_entry squared_swing(const tabling *work, const fc_entry *table, unsign
     return most;
 }
 
-/* Centres the table at its last exit, and returns the square of its norm. The means go to `rest`.
- */
+/* Centres the table at its last exit, and returns its squared norm. The means go to `rest`. */
 static fc_entry centre(const tabling *work, fc_entry *table, unsigned last, fc_entry *rest)
 {
     static const fc_entry NOTHING = {{0}};
@@ -165,17 +170,18 @@ static fc_entry root_of(fc_entry square, double noise)
     return square;
 }
 
-/* It uses up the table, and as much space again after it. Returns its mean, with the sign. */
-static fourcolor_status split(const tabling *work, fc_entry *table, double noise,
-                              fc_walkers *walkers, fc_entry *mean)
+/* It uses up the table, and a third as much space after it. `mean` keeps its sign. */
+static fourcolor_status split(tabling *work, fc_entry *table, double noise, fc_walkers *walkers,
+                              fc_entry *mean)
 {
     for (unsigned last = work->patch->exit_count; last-- > 0;) {
         fc_entry *rest = table + fc_table_size(last + 1);
         walkers->norm[last] = root_of(centre(work, table, last, rest), noise);
+        FC_TRY(poll_after(work, last + 1));
         for (unsigned earlier = 0; earlier < last; earlier++) {
             walkers->swing[last][earlier] =
                 root_of(squared_swing(work, table, last, earlier), noise);
-            FC_TRY(last > 4 ? fourcolor__poll(work->field->run) : FOURCOLOR_OK);
+            FC_TRY(poll_after(work, last + 1));
         }
         table = rest;
     }
@@ -190,22 +196,25 @@ fourcolor_status fourcolor__sum_patch(const fc_field *field, const fc_patch *pat
                                       fc_entry *space, fc_summed_patch *summed)
 {
     const size_t size = fc_table_size(patch->exit_count);
-    tabling work = {field, patch, .table = memset(space, 0, size * sizeof *space)};
+    tabling work = {field, patch, .table = space};
     describe(&work);
-    enumerate(&work, 0, 0, 1);
+    FC_TRY(fourcolor__fill(field->run, space, 0, size * sizeof *space));
+    FC_TRY(enumerate(&work, 0, 0, 1));
     for (unsigned exit = 0; exit < patch->exit_count; exit++) {
         cross_exit(&work, exit);
-        FC_TRY(patch->exit_count > 5 ? fourcolor__poll(field->run) : FOURCOLOR_OK);
+        FC_TRY(poll_after(&work, patch->exit_count));
     }
+    fc_entry *copy = space + size;
     fc_interval totals = {INFINITY, 0};
     for (size_t i = 0; i < size; i++) {
         totals = (fc_interval){fc_min(totals.lo, fc_total(&space[i])),
                                fc_max(totals.hi, fc_total(&space[i]))};
+        copy[i] = space[i];
+        FC_TRY(fc_poll_at(field->run, i));
     }
     const double noise = TABLE_ROUNDOFF * totals.hi;
     fc_entry mean;
-    FC_TRY(split(&work, memcpy(space + size, space, size * sizeof *space), noise, &summed->weights,
-                 &mean));
+    FC_TRY(split(&work, copy, noise, &summed->weights, &mean));
     summed->mean_total = fc_total(&mean) - noise;
     summed->least_total = totals.lo - noise;
     for (unsigned c = 0; c < FC_COLORS; c++) {
@@ -216,6 +225,7 @@ fourcolor_status fourcolor__sum_patch(const fc_field *field, const fc_patch *pat
         for (unsigned c = 0; c < FC_COLORS; c++) {
             space[i].of[c] -= summed->guess.of[c] * total;
         }
+        FC_TRY(fc_poll_at(field->run, i));
     }
     return split(&work, space, noise, &summed->excess, &mean);
 }

@@ -25,12 +25,6 @@ typedef struct node_range {
     uint32_t first, end;
 } node_range;
 
-/* Covers the rounding of a few operations on positive doubles, and of the conversion. */
-static float float_above(double x)
-{
-    return (float)(x * (1 + 4.0 * FC_FLOAT_ROUNDOFF) + 0x1p-60);
-}
-
 static node_range range_of(const sweep *work, size_t job)
 {
     const uint32_t first = fc_node_of(work->time + 1) + (uint32_t)job * JOB_NODES;
@@ -64,7 +58,7 @@ static fourcolor_status step_through_nodes(void *context, size_t job, unsigned w
     for (uint32_t node = range.first; node < range.end; node++) {
         if (work->leaks) {
             for (unsigned port = 0; port < 3; port++) {
-                work->entering[node][port] = float_above(
+                work->entering[node][port] = fc_float_above(
                     fc_leaked(work->network, work->leaks, fc_slot(node, port), work->time));
             }
             continue;
@@ -75,9 +69,9 @@ static fourcolor_status step_through_nodes(void *context, size_t job, unsigned w
             step[port] = fc_step_bound(work->network, node, port, work->time);
             out[port] = leaving(work, node, port);
         }
-        work->entering[node][0] = float_above(step[2] * out[1] + step[1] * out[2]);
-        work->entering[node][1] = float_above(step[2] * out[0] + step[0] * out[2]);
-        work->entering[node][2] = float_above(step[1] * out[0] + step[0] * out[1]);
+        work->entering[node][0] = fc_float_above(step[2] * out[1] + step[1] * out[2]);
+        work->entering[node][1] = fc_float_above(step[2] * out[0] + step[0] * out[2]);
+        work->entering[node][2] = fc_float_above(step[1] * out[0] + step[0] * out[1]);
     }
     return FOURCOLOR_OK;
 }
@@ -140,7 +134,7 @@ static fourcolor_status add_tails(const sweep *work, double weight)
         const float *reach = network->nodes[node].reach;
         float *sums = sums_of(work, node);
         for (unsigned port = 0; port < 3; port++) {
-            sums[port] = float_above(sums[port] + weight * reach[port]);
+            sums[port] = fc_float_above(sums[port] + weight * reach[port]);
             network->most_reach = fc_max(network->most_reach, reach[port]);
         }
         FC_TRY(fc_poll_at(work->run, node));

@@ -4,6 +4,12 @@
 
 #include "flow/walks/network.h"
 
+/* Covers the rounding of a few operations on positive doubles, and of the conversion. */
+static inline float fc_float_above(double x)
+{
+    return (float)(x * (1 + 4.0 * FC_FLOAT_ROUNDOFF) + 0x1p-60);
+}
+
 /*
  * Sets the reach of every slot of the whole network, and its walk sum to the sinks, for the lifts
  * that the nodes have. If the sums diverge or converge too slowly, it sets `*converges` to false.
