@@ -1,3 +1,4 @@
 subdir('buckets')
+subdir('cavity')
 subdir('tables')
 subdir('walks')
