@@ -122,17 +122,22 @@ static void work_out_factor(specimen *one, uint32_t slot)
     one->ln_edge_norm[slot] = log(norm);
 }
 
-static bool try_case(specimen *one, unsigned most_vertices, uint64_t *seed)
+bool specimen_build(specimen *one, const fc_problem *problem)
 {
-    *one = (specimen){.small = random_case(most_vertices, seed), .run = {.threads = 1}};
+    one->run = (fc_run){.threads = 1};
     fourcolor__memory_init(&one->run.memory, (fc_allocator){0}, SIZE_MAX);
     fourcolor__run_start(&one->run, INFINITY);
-    pose_problem(one);
     one->network = &one->lassos.field.network;
     bool converges;
-    assert_int_equal(fourcolor__lassos_build(&one->run, &one->problem, &one->lassos, &converges),
-                     0);
+    assert_int_equal(fourcolor__lassos_build(&one->run, problem, &one->lassos, &converges), 0);
     return converges;
+}
+
+static bool try_case(specimen *one, unsigned most_vertices, uint64_t *seed)
+{
+    *one = (specimen){.small = random_case(most_vertices, seed)};
+    pose_problem(one);
+    return specimen_build(one, &one->problem);
 }
 
 void specimen_open(specimen *one, unsigned most_vertices, uint64_t *seed)

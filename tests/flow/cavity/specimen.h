@@ -30,7 +30,8 @@ small_case random_case(unsigned most_vertices, uint64_t *seed);
 void specimen_open(specimen *one, unsigned most_vertices, uint64_t *seed);
 void specimen_close(specimen *one);
 
-/* False if the sums diverge. */
+/* Both are false if the sums diverge. The first sets only the run, the lassos and the network. */
+bool specimen_build(specimen *one, const fc_problem *problem);
 bool specimen_certify(specimen *one, double threshold);
 
 /* A subnetwork, by the slots whose edges remain. */

@@ -360,24 +360,28 @@ static void check_roots(specimen *one, const trial *plan, double threshold, uint
     fc_meetings meetings;
     assert_int_equal(fourcolor__meetings_open(&one->run, one->network, false, threshold, &meetings),
                      0);
+    fc_meetings deep;
+    assert_int_equal(fourcolor__meetings_open(&one->run, one->network, false, 3e-5, &deep), 0);
     fc_entry *space = malloc(3 * fc_table_size(plan->most_exits) * sizeof *space);
     assert_non_null(space);
     for (unsigned i = 0; i < plan->roots; i++) {
         const unsigned vertex = (unsigned)random_below(seed, one->small.vertices);
         const uint32_t root = one->lassos.field.node_of[vertex];
         const unsigned exits = plan->most_exits - i % (plan->most_exits - 2);
-        const fc_marginal_work work = {&one->lassos, meetings.of_worker, exits > 3 ? exits : 0,
-                                       space, random_below(seed, 3) ? 0 : 1e-3};
+        fc_marginal_work work = {&one->lassos, meetings.of_worker, exits > 3 ? exits : 0, space,
+                                 random_below(seed, 3) ? 0 : 1e-3};
         fc_root_marginal marginal;
         assert_int_equal(fourcolor__root_marginal(&work, root, &marginal), 0);
         for (unsigned c = 0; c < FC_COLORS; c++) {
             assert_inside((double)known.probability[vertex][c], marginal.probability[c]);
         }
         if (plan->checks_widths) {
+            work.meeting = deep.of_worker;
             check_width(one, &work, root, (unsigned)random_below(seed, FC_COLORS), &marginal);
         }
     }
     free(space);
+    fourcolor__meetings_close(&one->run, &deep);
     fourcolor__meetings_close(&one->run, &meetings);
 }
 
@@ -387,7 +391,7 @@ static void run_trial(trial plan, uint64_t seed)
     for (size_t round = 0; round < test_rounds(plan.rounds); round++) {
         specimen one;
         specimen_open(&one, plan.most_vertices, &seed);
-        const double threshold = round % 2 ? 1e-3 : 3e-5;
+        const double threshold = round % 4 == 0 ? 0.1 : round % 2 ? 1e-3 : 3e-5;
         if (specimen_certify(&one, threshold)) {
             check_roots(&one, &plan, threshold, &seed);
             checked++;

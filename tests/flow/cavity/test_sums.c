@@ -2,8 +2,12 @@
 #include "specimen.h"
 
 #include "flow/cavity/bethe.h"
+#include "support/graphs.h"
 
-static const double THRESHOLDS[] = {4e-3, 3e-4, 1e-5};
+#include <string.h>
+
+/* The first leaves most paths to the tails. */
+static const double THRESHOLDS[] = {0.1, 4e-3, 3e-4, 1e-5};
 
 /* The lemma's sums in one subnetwork, path by path. */
 typedef struct paths {
@@ -129,8 +133,8 @@ static void check_specimens(size_t rounds, unsigned most_vertices, uint64_t seed
     for (size_t round = 0; round < test_rounds(rounds); round++) {
         specimen one;
         specimen_open(&one, most_vertices, &seed);
-        if (specimen_certify(&one, THRESHOLDS[round % 3])) {
-            check(&one, THRESHOLDS[round % 3], &seed);
+        if (specimen_certify(&one, THRESHOLDS[round % 4])) {
+            check(&one, THRESHOLDS[round % 4], &seed);
             checked++;
         }
         specimen_close(&one);
@@ -169,6 +173,38 @@ static void sums_cover_every_path(void **state)
 {
     (void)state;
     check_specimens(400, 20, 1, check_paths);
+}
+
+/* Only a large graph gets guesses that are low enough to fail. */
+static void failed_guesses_are_raised(void **state)
+{
+    (void)state;
+    enum { VERTICES = 500 };
+    edge_list graph = generate_edges("planar 500 1");
+    adjacency_list adjacency = adjacency_of(&graph);
+    uint32_t first[VERTICES + 1];
+    for (uint32_t v = 0; v <= VERTICES; v++) {
+        first[v] = 3 * v;
+    }
+    const fc_rules rules = {.states = FC_COLORS, .activity = {1, 1, 1, 1}};
+    const fc_problem problem = {&rules, VERTICES, .first = first, .neighbors = adjacency.neighbors};
+    specimen one;
+    assert_true(specimen_build(&one, &problem));
+    memset(one.lassos.links, 0, (VERTICES + 1) * sizeof *one.lassos.links);
+    memset(one.lassos.leaks.sums, 0, (VERTICES + 1) * sizeof *one.lassos.leaks.sums);
+    assert_true(specimen_certify(&one, 1e-4));
+    fc_meetings meetings;
+    assert_int_equal(fourcolor__meetings_open(&one.run, one.network, false, 1e-4, &meetings), 0);
+    for (uint32_t node = 1; node <= VERTICES; node++) {
+        const uint32_t *across = one.network->nodes[node].across;
+        fourcolor__link_from(&one.lassos, meetings.of_worker, across[0], FC_BEFORE_ALL);
+        assert_bounds("stored link", one.lassos.links[node][2],
+                      fourcolor__link_to(&one.lassos, meetings.of_worker, across[1]).found);
+    }
+    fourcolor__meetings_close(&one.run, &meetings);
+    specimen_close(&one);
+    adjacency_free(&adjacency);
+    edge_list_free(&graph);
 }
 
 /* The law of two nodes' colours in a subnetwork, times its Y. */
@@ -351,6 +387,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_cover_every_path),
+        cmocka_unit_test(failed_guesses_are_raised),
         cmocka_unit_test(walkers_and_lifts_hold_in_subnetworks),
         cmocka_unit_test(each_share_holds_its_true_terms),
         cmocka_unit_test(each_share_covers_every_path),
