@@ -5,8 +5,8 @@
 
 /* Seconds for each vertex, and for each cell of a product, on both sides together. */
 static const double SCHEDULE_WORK = 8e-7;
-static const double VERTEX_WORK = 5e-7;
-static const double CELL_WORK = 1.9e-9;
+static const double VERTEX_WORK = 4e-7;
+static const double CELL_WORK = 1.55e-9;
 
 /* At a higher price the cells would cost less than their schedule. */
 static const double MOST_PRICE = 6e-7;
@@ -38,7 +38,7 @@ typedef struct buckets {
     double tried_cells;
     bool is_sampled, is_scheduled, is_unsuited, has_compared_orders;
     /* Of the pass last planned, for each vertex. */
-    double width, most_cells;
+    double width, most_cells, spare_bytes;
     bool is_final;
 } buckets;
 
@@ -111,6 +111,11 @@ static double bytes_at(const buckets *self, double cells)
            (FC_SCHEDULING_BYTES + bytes_for_each_cell(self) * cells);
 }
 
+static double possible_cells(const buckets *self)
+{
+    return fc_min(self->spare_bytes / bytes_for_each_cell(self), MOST_CELLS);
+}
+
 static double work_at(const buckets *self, double cells)
 {
     return self->task->problem->vertex_count * (SCHEDULE_WORK + VERTEX_WORK + CELL_WORK * cells);
@@ -166,9 +171,9 @@ static fourcolor_status plan_buckets(void *state, const fc_goal *goal, const fc_
     if (self->is_unsuited) {
         return FOURCOLOR_OK;
     }
-    const double left = (double)fourcolor__memory_left(&self->task->run->memory) / vertices;
-    const double possible =
-        fc_min((left - FC_SCHEDULING_BYTES) / bytes_for_each_cell(self), MOST_CELLS);
+    self->spare_bytes =
+        (double)fourcolor__memory_left(&self->task->run->memory) / vertices - FC_SCHEDULING_BYTES;
+    const double possible = possible_cells(self);
     const double needed = cells_for(self, AIM * self->width);
     if (needed <= MOST_CELLS && self->width > LEAST_WIDTH) {
         plan->bytes = bytes_at(self, needed);
@@ -234,10 +239,12 @@ static fourcolor_status find_schedule(buckets *self, const fc_layers *layers, fc
         FC_TRY(fourcolor__schedule_buckets(run, layers, policy, schedule));
         FC_TRY(compare_orders(self, layers, schedule));
         self->estimate = schedule->estimate;
+        self->most_cells = fc_min(self->most_cells, possible_cells(self));
         const double cells = self->estimate.cells;
         const bool should_grow =
             width_at(self, cells) > self->width && cells_for(self, self->width) <= self->most_cells;
         const bool should_shrink =
+            cells > possible_cells(self) ||
             CELL_WORK * (0.85 * cells - cells_to_aim_at(self)) > SCHEDULE_WORK;
         if (is_belied(self) || (!should_grow && !should_shrink)) {
             break;

@@ -46,13 +46,12 @@ static inline void fc_strengthen(fc_couplings *list, uint32_t vertex, float stre
     list->strength[at] = strength;
 }
 
-/* Removes the couplings to vertices that have had their turn, which then is not 0. */
-static inline void fc_forget_eliminated(fc_couplings *list, const uint32_t *turn)
+static inline void fc_forget_eliminated(fc_couplings *list, const bool *is_gone)
 {
     uint32_t kept = 0;
     uint32_t edges = 0;
     for (unsigned at = 0; at < list->count; at++) {
-        const bool stays = turn[list->vertex[at]] == 0;
+        const bool stays = !is_gone[list->vertex[at]];
         list->vertex[kept] = list->vertex[at];
         list->strength[kept] = list->strength[at];
         kept += stays;

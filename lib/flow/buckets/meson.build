@@ -1,1 +1,1 @@
-library_sources += files('buckets.c', 'cells.c', 'eliminate.c', 'schedule.c')
+library_sources += files('buckets.c', 'cells.c', 'eliminate.c', 'schedule.c', 'turns.c')

@@ -1,6 +1,7 @@
 #include "flow/buckets/schedule.h"
 
 #include "flow/buckets/couplings.h"
+#include "flow/buckets/turns.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ typedef struct scheduler {
     const fc_layers *layers;
     fc_policy policy;
     fc_couplings *couplings; /* by vertex */
-    uint32_t *turn;          /* by vertex: from 1, or 0 while it waits */
+    bool *is_gone;
     ring_link *rings;
     uint32_t lowest; /* no ring with an earlier head holds a vertex */
     double dropped;
@@ -112,46 +113,28 @@ static void pass_couplings_on(scheduler *work, const fc_couplings *list, unsigne
     work->dropped += lost / 2;
 }
 
-/* Leaves the scope in the layers' numbers, with the edges first and `edges` as their number. */
-static void take_turn(scheduler *work, uint32_t turn, fc_bucket *bucket)
+static void eliminate_cheapest(scheduler *work, fc_bucket *draft)
 {
     const uint32_t vertex = cheapest_vertex(work);
+    fc_bucket *bucket = &draft[vertex];
     fc_couplings *list = &work->couplings[vertex];
     dequeue(work, vertex);
-    work->turn[vertex] = turn + 1;
-    fc_forget_eliminated(list, work->turn);
+    work->is_gone[vertex] = true;
+    fc_forget_eliminated(list, work->is_gone);
     const scope_choice choice = choose_scope(work, list);
     work->dropped += choice.dropped;
     bucket->size = (uint8_t)choice.size;
     bucket->missing = work->layers->vertices[vertex].missing;
-    bucket->edges = (uint16_t)list->edges;
+    bucket->edges = (uint16_t)((1U << list->edges) - 1);
     memcpy(bucket->scope, list->vertex, sizeof bucket->scope);
     for (unsigned index = 0; index < list->count; index++) {
-        fc_forget_eliminated(&work->couplings[list->vertex[index]], work->turn);
+        fc_forget_eliminated(&work->couplings[list->vertex[index]], work->is_gone);
         if (index < choice.size) {
             pass_couplings_on(work, list, choice.size,
                               PASSING_GAINS[__builtin_popcount(bucket->missing)], index);
         }
         dequeue(work, list->vertex[index]);
         enqueue(work, list->vertex[index]);
-    }
-}
-
-static void name_by_turns(const scheduler *work, fc_bucket *bucket)
-{
-    const fc_bucket old = *bucket;
-    bucket->edges = 0;
-    for (unsigned i = 0; i < old.size; i++) {
-        const uint32_t turn = work->turn[old.scope[i]];
-        unsigned rank = 0;
-        for (unsigned other = 0; other < old.size; other++) {
-            rank += work->turn[old.scope[other]] < turn;
-        }
-        bucket->scope[rank] = turn - 1;
-        bucket->edges |= (uint16_t)((unsigned)(i < old.edges) << rank);
-    }
-    if (work->layers->has_lists) {
-        bucket->scope[bucket->size++] = work->layers->count;
     }
 }
 
@@ -180,7 +163,7 @@ static fourcolor_status estimate(const scheduler *work, float *arriving, fc_sche
     return FOURCOLOR_OK;
 }
 
-static fourcolor_status order_vertices(scheduler *work, uint32_t ring_count, fc_bucket *buckets)
+static fourcolor_status choose_scopes(scheduler *work, uint32_t ring_count, fc_bucket *draft)
 {
     const uint32_t count = work->layers->count;
     for (uint32_t head = count; head < ring_count; head++) {
@@ -195,49 +178,51 @@ static fourcolor_status order_vertices(scheduler *work, uint32_t ring_count, fc_
             list->vertex[i] = own->neighbors[i];
             list->strength[i] = EDGE_STRENGTH;
         }
-        work->turn[vertex] = 0;
+        work->is_gone[vertex] = false;
         enqueue(work, vertex);
         FC_TRY(fc_poll_at(work->run, vertex));
     }
-    for (uint32_t turn = 0; turn < count; turn++) {
-        take_turn(work, turn, &buckets[turn]);
-        FC_TRY(fc_poll_at(work->run, 16 * (size_t)turn + 15));
-    }
-    for (uint32_t turn = 0; turn < count; turn++) {
-        name_by_turns(work, &buckets[turn]);
-        FC_TRY(fc_poll_at(work->run, turn));
-    }
-    if (work->layers->has_lists) {
-        buckets[count] = (fc_bucket){.size = 0};
+    for (size_t gone = 0; gone < count; gone++) {
+        eliminate_cheapest(work, draft);
+        FC_TRY(fc_poll_at(work->run, 16 * gone + 15));
     }
     return FOURCOLOR_OK;
+}
+
+static fourcolor_status draw_up(scheduler *work, fc_bucket *draft)
+{
+    fc_memory *memory = &work->run->memory;
+    const uint32_t count = work->layers->count;
+    const uint32_t ring_count = count + layer_levels(work, count - 1) + COST_LEVELS;
+    work->couplings = fourcolor__allocate(memory, count, sizeof *work->couplings);
+    work->is_gone = fourcolor__allocate(memory, count, sizeof *work->is_gone);
+    work->rings = fourcolor__allocate(memory, ring_count, sizeof *work->rings);
+    const fourcolor_status status = work->couplings && work->is_gone && work->rings
+                                        ? choose_scopes(work, ring_count, draft)
+                                        : fc_memory_failure(memory);
+    fourcolor__release(memory, work->couplings);
+    fourcolor__release(memory, work->is_gone);
+    fourcolor__release(memory, work->rings);
+    return status;
 }
 
 fourcolor_status fourcolor__schedule_buckets(fc_run *run, const fc_layers *layers, fc_policy policy,
                                              fc_schedule *schedule)
 {
     fc_memory *memory = &run->memory;
-    const uint32_t count = layers->count;
-    const uint32_t turns = count + layers->has_lists;
-    *schedule = (fc_schedule){.buckets = fourcolor__allocate(memory, turns, sizeof(fc_bucket)),
-                              .count = turns,
+    *schedule = (fc_schedule){.count = layers->count + layers->has_lists,
                               .has_reference = layers->has_lists};
-    scheduler work = {.run = run, .layers = layers, .policy = policy, .lowest = count};
-    const uint32_t ring_count = count + layer_levels(&work, count - 1) + COST_LEVELS;
-    work.couplings = fourcolor__allocate(memory, count, sizeof *work.couplings);
-    work.turn = fourcolor__allocate(memory, count, sizeof *work.turn);
-    work.rings = fourcolor__allocate(memory, ring_count, sizeof *work.rings);
-    float *arriving = fourcolor__allocate(memory, turns, sizeof *arriving);
-    fourcolor_status status =
-        schedule->buckets && work.couplings && work.turn && work.rings && arriving
-            ? order_vertices(&work, ring_count, schedule->buckets)
-            : fc_memory_failure(memory);
+    scheduler work = {.run = run, .layers = layers, .policy = policy, .lowest = layers->count};
+    fc_bucket *draft = fourcolor__allocate(memory, layers->count, sizeof *draft);
+    float *arriving = fourcolor__allocate(memory, schedule->count, sizeof *arriving);
+    fourcolor_status status = draft && arriving ? draw_up(&work, draft) : fc_memory_failure(memory);
+    if (status == FOURCOLOR_OK) {
+        status = fourcolor__give_turns(run, draft, schedule);
+    }
     if (status == FOURCOLOR_OK) {
         status = estimate(&work, arriving, schedule);
     }
-    fourcolor__release(memory, work.couplings);
-    fourcolor__release(memory, work.turn);
-    fourcolor__release(memory, work.rings);
+    fourcolor__release(memory, draft);
     fourcolor__release(memory, arriving);
     return status;
 }

@@ -1,0 +1,13 @@
+/* Gives the buckets turns in which few factors wait at a time (docs/flow-buckets.md). */
+#ifndef FC_FLOW_TURNS_H
+#define FC_FLOW_TURNS_H
+
+#include "flow/buckets/schedule.h"
+
+/*
+ * Makes the schedule's buckets from a draft, which has one for each vertex but the reference. Its
+ * scopes hold vertices in any order, and form no cycle.
+ */
+fourcolor_status fourcolor__give_turns(fc_run *run, const fc_bucket *draft, fc_schedule *schedule);
+
+#endif
