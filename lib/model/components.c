@@ -67,7 +67,7 @@ static fourcolor_status add_problem(splitter *split)
         return fc_memory_failure(&split->run->memory);
     }
     layout->problems = problems;
-    problems[layout->problem_count++] = (fc_problem){.rules = layout->rules};
+    problems[layout->problem_count++] = (fc_problem){.rules = &layout->problem_rules};
     return FOURCOLOR_OK;
 }
 

@@ -130,7 +130,7 @@ static fourcolor_status peel_from(normalizer *work, uint32_t leaf)
 
 static fourcolor_status peel_trees(normalizer *work)
 {
-    const fc_rules *rules = work->layout->rules;
+    const fc_rules *rules = &work->layout->problem_rules;
     const bool can_peel = rules->model == FOURCOLOR_COLORINGS && rules->unit_activities;
     for (uint32_t v = 0; can_peel && v < work->layout->vertex_count; v++) {
         FC_TRY(fc_poll_at(work->run, v));
@@ -160,6 +160,32 @@ static fourcolor_status remove_isolated(normalizer *work)
     return fourcolor__factor_times(work->run, layout->rules, &layout->factor, power);
 }
 
+/* An activity that all colours share weighs every colouring alike, so the problems do without. */
+static fc_rules problem_rules_for(const fc_rules *rules)
+{
+    fc_rules plain = *rules;
+    plain.unit_activities = plain.whole_activities = true;
+    bool is_shared = rules->model == FOURCOLOR_COLORINGS;
+    for (unsigned state = 0; state < rules->states; state++) {
+        is_shared = is_shared && rules->activity[state] == rules->activity[0];
+        plain.activity[state] = 1;
+    }
+    return is_shared ? plain : *rules;
+}
+
+static fourcolor_status move_shared_activity(fc_run *run, fc_layout *layout)
+{
+    if (layout->problem_rules.unit_activities == layout->rules->unit_activities) {
+        return FOURCOLOR_OK;
+    }
+    fc_power power = {fc_state_bit(0), 0};
+    for (uint32_t p = 0; p < layout->problem_count; p++) {
+        FC_TRY(fc_poll_at(run, p));
+        power.exponent += layout->problems[p].vertex_count;
+    }
+    return fourcolor__factor_times(run, layout->rules, &layout->factor, power);
+}
+
 static fourcolor_status reduce(normalizer *work, const fourcolor_instance *instance, bool peel)
 {
     fc_layout *layout = work->layout;
@@ -179,13 +205,15 @@ static fourcolor_status reduce(normalizer *work, const fourcolor_instance *insta
     }
     FC_TRY(peel ? peel_trees(work) : FOURCOLOR_OK);
     FC_TRY(remove_isolated(work));
-    return fourcolor__split_components(work->run, &work->graph, work->degree, work->queue, layout);
+    FC_TRY(fourcolor__split_components(work->run, &work->graph, work->degree, work->queue, layout));
+    return move_shared_activity(work->run, layout);
 }
 
 fourcolor_status fourcolor__normalize(fc_run *run, const fourcolor_instance *instance, bool peel,
                                       fc_layout *layout)
 {
     *layout = (fc_layout){.rules = &instance->rules,
+                          .problem_rules = problem_rules_for(&instance->rules),
                           .vertex_count = instance->vertex_count,
                           .edge_count = (uint32_t)instance->edge_count};
     normalizer work = {.run = run, .layout = layout};

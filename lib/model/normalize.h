@@ -11,6 +11,7 @@
 
 typedef struct fc_layout {
     const fc_rules *rules;
+    fc_rules problem_rules;            /* the problems point here, so a layout must not be moved */
     uint32_t vertex_count, edge_count; /* of the instance, without repeated edges */
     bool unsatisfiable;                /* Z = 0; there are then no problems */
     fc_states *lists; /* by instance vertex, what the pins leave it; NULL if all are full */

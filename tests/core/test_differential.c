@@ -165,7 +165,8 @@ static void any_model_degree_and_activity(void **state)
             small_add_random_lists(&small, &run->seed, true);
         }
         for (unsigned s = 0; s < small.states && round % 4; s++) {
-            small.activity[s] = random_activity(&run->seed);
+            small.activity[s] =
+                s > 0 && round % 5 == 0 ? small.activity[0] : random_activity(&run->seed);
         }
         check_small(run, &small);
     }

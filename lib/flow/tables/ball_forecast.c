@@ -17,7 +17,9 @@ static const double SURVEY_WORK = 1e-5;
 double fourcolor__least_ball_work(const fc_task *task)
 {
     const double vertices = task->problem->vertex_count;
-    const double survey = task->problem->lists ? 10 * SURVEY_WORK * vertices : 0;
+    /* Among many targets the survey itself settles most, so it is worth a larger share. */
+    const double margin = task->target_count > vertices / 2 ? 2 : 10;
+    const double survey = task->problem->lists ? margin * SURVEY_WORK * vertices : 0;
     return survey + (task->target_count > 0 ? 0.02 + VERTEX_WORK * vertices
                                             : 0.3 + 5 * VERTEX_WORK * vertices);
 }

@@ -43,6 +43,27 @@ static fourcolor_status open_balls(const fc_task *task, void **opened)
     return FOURCOLOR_OK;
 }
 
+/* How far from a quarter the paths to the sinks let a probability at this target be. */
+static double most_bias(const balls *state, size_t target)
+{
+    const float *to_sink = state->ground.to_sink + 3 * (state->task->first_target + target);
+    return fc_up(0.75 * fc_up(fc_up((double)to_sink[0] + to_sink[1]) + to_sink[2]));
+}
+
+/* The others need no ball. */
+static fourcolor_status count_near_targets(balls *state, double width)
+{
+    double near = 1;
+    for (size_t target = 0; target < state->task->target_count; target++) {
+        near += 2 * most_bias(state, target) > width;
+        FC_TRY(fc_poll_at(state->task->run, target));
+    }
+    for (unsigned rung = 0; rung < FC_SORTED_RUNGS; rung++) {
+        state->model.solves[rung] = fc_min(near, state->model.solves[rung]);
+    }
+    return FOURCOLOR_OK;
+}
+
 /* Put off until the first plan that has a chance against its rivals. */
 static fourcolor_status prepare(balls *state)
 {
@@ -83,13 +104,10 @@ static double work_to_reach(const balls *state, double width, double now)
     return fc_max(fc_min(work, fc_exhaustive_work(state->task) + 1e-3), 0.3 * done);
 }
 
-/* Where a ball is nearly a tree it gains little, and other engines count far better. */
+/* Where a ball is nearly a tree it gains little, and other engines do far better. */
 static fourcolor_status prepare_if_suited(balls *state)
 {
     const fc_task *task = state->task;
-    if (task->target_count > 0) {
-        return prepare(state);
-    }
     fc_layers ball;
     const fourcolor_status status =
         fourcolor__layers_build(task->run, task->problem, FC_TELLING_BALL, &ball);
@@ -108,14 +126,16 @@ static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_
         plan->obstacle = "the flow method's balls can grow no further";
         return FOURCOLOR_OK;
     }
+    const double width = goal->relative ? goal->width / 6 : goal->width;
     if (!state->is_prepared && !state->is_unsuited &&
         goal->rival_work >= fourcolor__least_ball_work(state->task)) {
         FC_TRY(prepare_if_suited(state));
+        const bool has_biases = state->ground.to_sink && state->task->target_count > 0;
+        FC_TRY(has_biases ? count_near_targets(state, width) : FOURCOLOR_OK);
     }
     if (!state->is_prepared) {
         return FOURCOLOR_OK;
     }
-    const double width = goal->relative ? goal->width / 6 : goal->width;
     const double done = shards * state->work;
     const double now = width_so_far(state, so_far);
     const double work = work_to_reach(state, width, now);
@@ -160,6 +180,11 @@ static fourcolor_status marginal_job(void *context, size_t target, unsigned work
     const fc_task *task = state->task;
     const fc_goal *goal = &state->goal;
     const unsigned workers = task->target_count == 1 ? task->run->threads : 1;
+    const double bias = most_bias(state, target);
+    const fc_interval near_quarter = fc_outward(0.25 - bias, 0.25 + bias);
+    for (size_t i = 4 * target; i < 4 * (target + 1); i++) {
+        pass->answer->probability[i] = fc_intersect(pass->answer->probability[i], near_quarter);
+    }
     double work = 0;
     for (fc_ball_solve solve = {.largest = pass->largest}; work < pass->most_work;) {
         const double width = fourcolor__marginal_width(pass->answer, target, goal->relative);

@@ -44,9 +44,57 @@ static fc_node node_for(const fc_problem *problem, uint32_t vertex)
     return node;
 }
 
+/* The sinks of the first colour met, and of the others. The slots are whole only if they fit. */
+typedef struct sink_census {
+    fc_states colors, first;
+    unsigned count[2];
+    uint32_t slots[2][3];
+} sink_census;
+
+static void enter_sinks(sink_census *census, const fc_problem *problem, uint32_t vertex)
+{
+    uint32_t slot = fc_slot(vertex + 1, fc_degree(problem, vertex));
+    for (fc_states left = fc_all_states(problem->rules) & ~fc_list(problem, vertex); left;
+         left &= left - 1) {
+        const fc_states color = left & ~(left - 1);
+        census->first = census->colors ? census->first : color;
+        census->colors |= color;
+        const unsigned pin = color != census->first;
+        census->slots[pin][census->count[pin]++ % 3] = slot++;
+    }
+}
+
+static void join(fc_network *network, uint32_t slot, uint32_t other)
+{
+    network->nodes[fc_node_of(slot)].across[fc_port_of(slot)] = other;
+    network->nodes[fc_node_of(other)].across[fc_port_of(other)] = slot;
+}
+
+/*
+ * The sinks of one pinned vertex, or of a pinned edge, only break the symmetry of the colours. They
+ * become free nodes again, as the second order and the reductions cannot pass a sink.
+ */
+static void unpin(fc_network *network, const sink_census *census)
+{
+    const unsigned pins = fc_state_count(census->colors);
+    if (pins == 0 || pins > 2 || census->count[0] + pins > 4 || census->count[1] + pins > 4) {
+        return;
+    }
+    for (unsigned pin = 0; pin < pins; pin++) {
+        network->nodes[++network->count] = (fc_node){.kind = FC_PLAIN_KIND};
+        for (unsigned port = 0; port < census->count[pin]; port++) {
+            join(network, fc_slot(network->count, port), census->slots[pin][port]);
+        }
+    }
+    if (pins == 2) {
+        join(network, fc_slot(network->count - 1, 2), fc_slot(network->count, 2));
+    }
+    network->has_sinks = false;
+}
+
 static fourcolor_status copy_problem(fc_run *run, const fc_problem *problem, fc_network *network)
 {
-    network->nodes = fourcolor__allocate(&run->memory, (size_t)network->count + 1, sizeof(fc_node));
+    network->nodes = fourcolor__allocate(&run->memory, (size_t)network->count + 3, sizeof(fc_node));
     network->gadgets = fourcolor__allocate(&run->memory, 1, sizeof(fc_gadget));
     if (!network->nodes || !network->gadgets) {
         return fc_memory_failure(&run->memory);
@@ -54,17 +102,24 @@ static fourcolor_status copy_problem(fc_run *run, const fc_problem *problem, fc_
     network->gadgets[FC_PLAIN_KIND] = FC_PLAIN_GADGET;
     network->nodes[0] = (fc_node){.kind = FC_PLAIN_KIND};
     uint32_t with_sinks[4] = {0};
+    sink_census census = {0};
     for (uint32_t v = 0; v < problem->vertex_count; v++) {
         network->nodes[v + 1] = node_for(problem, v);
         with_sinks[sinks_of(problem, v)]++;
+        enter_sinks(&census, problem, v);
         FC_TRY(fc_poll_at(run, v));
     }
     network->has_sinks = with_sinks[0] < problem->vertex_count;
+    if (!(run->switches & FC_NO_REDUCTIONS)) {
+        unpin(network, &census);
+    }
     const unsigned colors = network->colors;
-    network->ln_base =
-        fc_mul(fc_point(problem->edge_count), fourcolor__ln(fc_ratio(colors - 1, colors)));
+    /* An unpinned sink is an edge instead, and the new nodes cancel against their symmetry. */
+    const uint32_t unpinned = network->has_sinks ? 0 : census.count[0] + census.count[1];
+    network->ln_base = fc_mul(fc_point((double)problem->edge_count + unpinned),
+                              fourcolor__ln(fc_ratio(colors - 1, colors)));
     for (unsigned sinks = 0; sinks < 4; sinks++) {
-        const fc_interval ln_list = fourcolor__ln(fc_point(colors - sinks));
+        const fc_interval ln_list = fourcolor__ln(fc_point(colors - sinks * network->has_sinks));
         network->ln_base = fc_add(network->ln_base, fc_mul(fc_point(with_sinks[sinks]), ln_list));
     }
     return FOURCOLOR_OK;

@@ -196,6 +196,19 @@ static void balls_in_little_memory(void **state)
     fourcolor_instance_free(instance);
 }
 
+/* So loose a tolerance is met by the sums to the sinks alone, even beside the pin. */
+static void marginals_far_from_a_pin(void **state)
+{
+    (void)state;
+    static const char *const RECIPES[] = {"cycle 9", "subdivide 1 prism 5", "prism 12"};
+    for (size_t i = 0; i < sizeof RECIPES / sizeof *RECIPES; i++) {
+        fourcolor_instance *instance = generate_instance(RECIPES[i]);
+        assert_int_equal(fourcolor_instance_pin(instance, 0, 2), FOURCOLOR_OK);
+        agree_with_exact(instance, 0.3);
+        fourcolor_instance_free(instance);
+    }
+}
+
 /* Dense tables would take 15 MB here, so the whole graph gets a sketch. */
 static void marginals_in_little_memory(void **state)
 {
@@ -284,6 +297,7 @@ int main(void)
         cmocka_unit_test(threads_and_kernels_change_nothing),
         cmocka_unit_test(shards_merge),
         cmocka_unit_test(balls_in_little_memory),
+        cmocka_unit_test(marginals_far_from_a_pin),
         cmocka_unit_test(marginals_in_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,6 +88,31 @@ static void reductions_agree_with_none(void **state)
     assert_within(fc_middle(count_met(&fine, 1, 0)), count_met(&coarse, 1, FC_NO_REDUCTIONS), 0);
 }
 
+/* With a sink left, no walk sum could be this narrow. */
+static void a_pinned_vertex_or_edge_is_a_symmetry(void **state)
+{
+    (void)state;
+    for (unsigned colors = 4; colors <= 5; colors++) {
+        const request asked = {"truncate regular 400 3 1", colors, 0, FOURCOLOR_EPS, 1e-3};
+        const fc_interval whole = count_met(&asked, 1, 0);
+        edge_list graph = generate_edges(asked.recipe);
+        fourcolor_instance *instance = instance_for(&asked);
+        fourcolor_options *options = options_for(&asked);
+        fourcolor_result *result = fourcolor_result_new(NULL);
+        double ln = fc_middle(whole);
+        for (unsigned end = 0; end < 2; end++) {
+            assert_int_equal(fourcolor_instance_pin(instance, graph.ends[0][end], 3 - end), 0);
+            assert_int_equal(fourcolor_count(instance, options, result), FOURCOLOR_OK);
+            ln -= log(colors - end);
+            assert_within(ln, ln_of(result), fc_width(whole) / 2);
+        }
+        fourcolor_result_free(result);
+        fourcolor_options_free(options);
+        fourcolor_instance_free(instance);
+        edge_list_free(&graph);
+    }
+}
+
 static void any_rounding_mode_encloses_the_count(void **state)
 {
     (void)state;
@@ -185,6 +210,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_kernels_change_no_bit),
         cmocka_unit_test(reductions_agree_with_none),
+        cmocka_unit_test(a_pinned_vertex_or_edge_is_a_symmetry),
         cmocka_unit_test(any_rounding_mode_encloses_the_count),
         cmocka_unit_test(shards_merge_into_the_count),
         cmocka_unit_test(every_shard_meets_its_share),
