@@ -5,7 +5,7 @@
 
 enum { FIRST_RUNG = 32, DEEPEST = 1 << 30 };
 
-/* A fixed depth orders the terms otherwise. Decay's splits are even, and no other method's is. */
+/* A fixed depth orders the terms otherwise. A centred split differs from both in its low bits. */
 static const uint64_t THINNING_SPLIT = UINT64_C(0x6465636179743030);
 static const uint64_t FIXED_DEPTH_SPLIT = UINT64_C(0x6465636179663030);
 

@@ -1,9 +1,9 @@
 /* The bounds of the centred recursion, one by one, against sums over all configurations. */
 #include "solve.h"
 
+#include "core/environment.h"
 #include "decay/centered_walk.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 enum { MOST_VERTICES = 12, MOST_ARCS = MOST_VERTICES * FC_MOST_ARCS };
@@ -133,6 +133,64 @@ static void check_reach(const specimen *drawn, const fc_reach *reach, uint32_t r
     }
 }
 
+/* Lists the arcs that can follow one on a path to the source, and returns their number. */
+static unsigned arcs_after(const fc_reach *reach, uint32_t arc, uint32_t root, uint32_t cuts,
+                           uint32_t *after)
+{
+    const uint32_t child = reach->arcs[arc].child;
+    if (fc_is_cut(reach->arcs, arc, cuts) || child == root || child == reach->source) {
+        return 0;
+    }
+    unsigned count = 0;
+    for (uint32_t next = reach->first[child]; next < reach->first[child + 1]; next++) {
+        if (next != reach->arcs[arc].back && !fc_is_cut(reach->arcs, next, cuts)) {
+            after[count++] = next;
+        }
+    }
+    return count;
+}
+
+/* True slopes lie too far inside their bounds to show that a push has lost a little mass. */
+static void check_pushes(const specimen *drawn, const fc_reach *reach, uint32_t root, uint32_t cuts)
+{
+    const double rate = fourcolor__decay_rate(&drawn->rules, 1);
+    for (uint32_t arc = 0; arc < 2 * drawn->graph.edge_count; arc++) {
+        uint32_t after[FC_MOST_ARCS];
+        const unsigned count = arcs_after(reach, arc, root, cuts, after);
+        for (unsigned sign = 0; sign < 2; sign++) {
+            double pushed = 0;
+            for (unsigned i = 0; i < count; i++) {
+                const fc_masses *next = &reach->masses[drawn->arcs[after[i]].back];
+                pushed += next->arrived[!sign] - next->held[!sign];
+            }
+            assert_true(rate * pushed <= reach->masses[drawn->arcs[arc].back].arrived[sign]);
+        }
+    }
+}
+
+/* Nor do they come near what the held masses cause with the greatest step factors allowed. */
+static void check_held(const specimen *drawn, const fc_reach *reach, uint32_t root, uint32_t cuts)
+{
+    const double one = fourcolor__decay_rate(&drawn->rules, 1);
+    const double all = fourcolor__decay_rate(&drawn->rules, drawn->graph.max_degree - 1);
+    double caused[MOST_ARCS][2] = {{0}};
+    for (unsigned sweep = 0; sweep < MOST_VERTICES; sweep++) {
+        for (uint32_t arc = 0; arc < 2 * drawn->graph.edge_count; arc++) {
+            uint32_t after[FC_MOST_ARCS];
+            const unsigned count = arcs_after(reach, arc, root, cuts, after);
+            for (unsigned sign = 0; count > 0 && sign < 2; sign++) {
+                double sum = 0;
+                for (unsigned i = 0; i < count; i++) {
+                    sum += reach->masses[drawn->arcs[after[i]].back].held[!sign] +
+                           caused[after[i]][!sign];
+                }
+                caused[arc][sign] = fmin(one, all / count) * sum;
+                assert_true(caused[arc][sign] * reach->scale <= reach->beyond);
+            }
+        }
+    }
+}
+
 static void a_spread_bounds_every_slope(void **state)
 {
     specimen *drawn = *state;
@@ -152,6 +210,8 @@ static void a_spread_bounds_every_slope(void **state)
         fourcolor__spread_masses(&reach, source, root, cuts, exp2(3 - 16 * random_unit(&seed)));
         sum_up(drawn, cuts);
         check_reach(drawn, &reach, root, cuts);
+        check_pushes(drawn, &reach, root, cuts);
+        check_held(drawn, &reach, root, cuts);
         fourcolor__clear_masses(&reach);
         assert_memory_equal(masses, NO_MASSES, sizeof masses);
     }
@@ -223,10 +283,9 @@ static void check_terms(specimen *drawn)
 
 static void every_term_holds_its_truth(void **state)
 {
-    static const int MODES[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     uint64_t seed = 3;
     for (size_t round = 0; round < test_rounds(300); round++) {
-        assert_int_equal(fesetround(MODES[round % 4]), 0);
+        set_environment(round % ENVIRONMENTS);
         draw(*state, &seed);
         check_terms(*state);
     }
@@ -269,6 +328,30 @@ static void a_walk_bounds_its_chance_and_slope(void **state)
     }
 }
 
+/* Elsewhere the widening of the chances hides it. A lone source at a high activity has least. */
+static void a_slope_allows_for_its_rounding(void **state)
+{
+    specimen *drawn = *state;
+    start_run(&drawn->run);
+    fc_rules rules = {.model = FOURCOLOR_INDEPENDENT_SETS};
+    const fc_problem lone = {
+        .rules = &rules, .vertex_count = 1, .max_degree = 2, .first = (const uint32_t[]){0, 0}};
+    uint64_t seed = 5;
+    for (size_t round = 0; round < test_rounds(400); round++) {
+        const double activity = 16 - random_unit(&seed);
+        const long double slope = activity / (1.0L + activity);
+        rules.activity[FOURCOLOR_IN] = activity;
+        fc_centered_walk walk = fourcolor__centered_walk_on(&drawn->run, &lone, drawn->arcs);
+        uint8_t mark = 0;
+        walk.marks = &mark;
+        fc_meter_reset(&walk.meter, INFINITY);
+        set_environment(round % ENVIRONMENTS);
+        const fc_pair bounds = fourcolor__walk_for_slope(&walk, walk.reach.source, 1).slope;
+        set_environment(0);
+        assert_true(-slope <= bounds[FC_LO] && slope <= bounds[FC_HI]);
+    }
+}
+
 static void tight_counts_hold_the_exact_one(void **state)
 {
     (void)state;
@@ -300,7 +383,8 @@ static int free_specimen(void **state)
 static int restore_rounding(void **state)
 {
     (void)state;
-    return fesetenv(FE_DFL_ENV);
+    set_environment(0);
+    return 0;
 }
 
 int main(void)
@@ -309,6 +393,7 @@ int main(void)
         cmocka_unit_test(rates_are_true_and_tight),
         cmocka_unit_test(a_spread_bounds_every_slope),
         cmocka_unit_test(a_walk_bounds_its_chance_and_slope),
+        cmocka_unit_test(a_slope_allows_for_its_rounding),
         cmocka_unit_test_teardown(every_term_holds_its_truth, restore_rounding),
         cmocka_unit_test(tight_counts_hold_the_exact_one),
     };
