@@ -16,13 +16,13 @@ typedef struct part {
 } part;
 
 typedef struct tightening {
-    const fc_building *building;
-    part parts[2]; /* the even one is first */
-    unsigned part_count;
-    uint32_t *target_at; /* by vertex: bit FC_LANES * vector + lane for each target there */
-    uint32_t target[FC_BLOCK_SLOTS];
     row outside; /* M */
+    const fc_building *building;
+    part parts[2];       /* the even one is first */
+    uint32_t *target_at; /* by vertex: bit FC_LANES * vector + lane for each target there */
     size_t products;
+    uint32_t target[FC_BLOCK_SLOTS];
+    unsigned part_count;
     bool is_frozen; /* F, for which the exits and M are fixed */
 } tightening;
 
