@@ -3,6 +3,7 @@ library_sources += files(
   'ball.c',
   'ball_forecast.c',
   'balls.c',
+  'batch.c',
   'building.c',
   'classes.c',
   'crossings.c',

@@ -5,6 +5,9 @@ static const double STEP_ERROR = 0x1p-48;
 /* Weights fall threefold at each level, so this limits the depth to 40. */
 static const double LEAST_WEIGHT = 0x1p-62;
 
+/* The first nodes with less weight than this head the branches, of which there are some forty. */
+static const double BRANCH_WEIGHT = 0.02;
+
 typedef struct search {
     fc_tables tables;
     const fc_way *ways;
@@ -14,17 +17,24 @@ typedef struct search {
     bool is_symmetric; /* no sink in the region tells the labels apart */
     double tau, stuck;
     size_t steps;
+    double branch_weight; /* 0 within a branch or a denominator */
+    fc_branch *branches;
+    unsigned next_branch, hand; /* FC_HANDS for the whole query */
 } search;
 
 /* These three are one function, compiled for the two commonest cases and for all others. */
 typedef fc_interval stepper(search *state, const fc_sources *sources, double weight,
                             fc_interval leaf);
 static stepper step_with_two, step_with_three, step_with_any;
+static stepper enter_branch;
 
 FC_KERNEL_BODY fc_interval step(search *state, const fc_sources *sources, double weight,
                                 fc_interval leaf)
 {
     const uint32_t count = sources->count;
+    if (weight < state->branch_weight) {
+        return enter_branch(state, sources, weight, leaf);
+    }
     if (fc_poll_at(state->run, state->steps++) != FOURCOLOR_OK) {
         state->tau = INFINITY;
     }
@@ -32,6 +42,36 @@ FC_KERNEL_BODY fc_interval step(search *state, const fc_sources *sources, double
         return step_with_any(state, sources, weight, leaf);
     }
     return (count == 2 ? step_with_two : step_with_three)(state, sources, weight, leaf);
+}
+
+static fc_branch follow_branch(search *state, const fc_sources *sources, double weight,
+                               fc_interval leaf)
+{
+    search inner = *state;
+    inner.branch_weight = inner.stuck = 0;
+    inner.hand = FC_HANDS;
+    const fc_interval value = step(&inner, sources, weight, leaf);
+    state->tau = inner.tau;
+    return (fc_branch){value, inner.stuck, inner.steps - state->steps};
+}
+
+/* Above the branches, the nodes and their order depend on the leaves alone. */
+static fc_interval enter_branch(search *state, const fc_sources *sources, double weight,
+                                fc_interval leaf)
+{
+    const unsigned index = state->next_branch++;
+    const bool is_listed = state->branches && index < FC_MOST_BRANCHES;
+    if (state->hand < FC_HANDS) {
+        if (!is_listed || index % FC_HANDS != state->hand) {
+            return leaf;
+        }
+        state->branches[index] = follow_branch(state, sources, weight, leaf);
+    }
+    const fc_branch branch =
+        is_listed ? state->branches[index] : follow_branch(state, sources, weight, leaf);
+    state->stuck += branch.stuck;
+    state->steps += branch.steps;
+    return branch.value;
 }
 
 FC_KERNEL_BODY bool is_leaf(const search *state, double weight, fc_interval leaf)
@@ -248,10 +288,15 @@ FC_KERNEL_BODY fc_interval at_fork(search *state, const fc_sources *others, cons
     const double lo = sums.splits.lo * (1.0 / 9) - sums.moves.hi * (1.0 / 3);
     const double hi = sums.splits.hi * (1.0 / 9) - sums.moves.lo * (1.0 / 3);
     const uint32_t last = x > y ? x : y;
+    /* The weight of D follows from N, so D has no branches, and a single hand leaves it out. */
+    const double branch_weight = state->branch_weight;
+    const double c_weight = state->hand < FC_HANDS ? 0 : weight * fc_max(-lo, hi) * (1.0 / 3);
+    state->branch_weight = 0;
     const fc_interval c = fc_intersect(
         FC_ANY_TERM, others->count == 0 && last >= state->vertices
                          ? correlation_with_sink(sums, label, last - state->vertices - FC_WAY_SINK)
-                         : correlation(state, fork, weight * fc_max(-lo, hi) * (1.0 / 3)));
+                         : correlation(state, fork, c_weight));
+    state->branch_weight = branch_weight;
     const double least = 3 / (3 + c.hi);
     const double most = 3 / (3 + c.lo);
     return (fc_interval){fc_min(lo * least, lo * most), fc_max(hi * least, hi * most)};
@@ -373,29 +418,53 @@ static fc_interval step_with_any(search *state, const fc_sources *sources, doubl
     return step_with(state, sources, sources->count, false, weight, leaf);
 }
 
-size_t fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_query *query,
-                          double tau)
+static search search_for(const fc_recursion *recursion, unsigned worker, const fc_query *query,
+                         double tau, fc_branch *branches)
 {
     const fc_host *host = &recursion->tables->region->host;
-    search state = {.tables = *recursion->tables,
+    return (search){.tables = *recursion->tables,
                     .ways = recursion->ways,
                     .deleted = recursion->deleted + worker * recursion->deleted_stride,
                     .run = recursion->run,
                     .vertices = host->vertex_count,
                     .term = query->term,
                     .is_symmetric = host->sink_count == 0,
-                    .tau = fc_max(tau / query->weight, LEAST_WEIGHT)};
+                    .tau = fc_max(tau / query->weight, LEAST_WEIGHT),
+                    .branch_weight = BRANCH_WEIGHT,
+                    .branches = branches,
+                    .hand = FC_HANDS};
+}
+
+static fc_interval enclose_query(search *state, const fc_query *query)
+{
     fc_sources sources = {0};
     for (unsigned i = 0; i < query->count; i++) {
         append(&sources, query->slot[i], query->label[i]);
     }
     if (query->without != FC_EMPTY) {
-        state.deleted[query->without] = true;
+        state->deleted[query->without] = true;
     }
-    query->value = fc_intersect(query->value, enclose(&state, &sources, 1));
-    query->stuck = fc_min(state.stuck, fc_width(query->value));
+    const fc_interval value = enclose(state, &sources, 1);
     if (query->without != FC_EMPTY) {
-        state.deleted[query->without] = false;
+        state->deleted[query->without] = false;
     }
-    return state.steps;
+    return value;
+}
+
+void fourcolor__recurse_in_hand(const fc_recursion *recursion, unsigned worker,
+                                const fc_query *query, double tau, unsigned hand,
+                                fc_branch *branches)
+{
+    search state = search_for(recursion, worker, query, tau, branches);
+    state.hand = hand;
+    enclose_query(&state, query);
+}
+
+void fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_query *query, double tau,
+                        fc_branch *branches)
+{
+    search state = search_for(recursion, worker, query, tau, branches);
+    query->value = fc_intersect(query->value, enclose_query(&state, query));
+    query->stuck = fc_min(state.stuck, fc_width(query->value));
+    query->steps = state.steps;
 }

@@ -14,6 +14,7 @@ typedef struct fc_query {
     double weight;    /* of its width in the answer's */
     fc_interval value;
     double stuck; /* about how much of the width is from leaves at exits, which no tau removes */
+    size_t steps; /* that the last tau took */
 } fc_query;
 
 /* What a way has for a vertex where there is none, counted from the region's number of vertices. */
@@ -44,11 +45,25 @@ fourcolor_status fourcolor__recursion_open(fc_run *run, unsigned workers, const 
                                            fc_recursion *recursion);
 void fourcolor__recursion_close(fc_recursion *recursion);
 
+/* A branch is what lies below a node a few steps down. Threads can share a query by these. */
+typedef struct fc_branch {
+    fc_interval value;
+    double stuck;
+    size_t steps;
+} fc_branch;
+
+enum { FC_MOST_BRANCHES = 128, FC_HANDS = 32 };
+
+/* Fills one hand of the query's branches: every FC_HANDS-th of them, from number `hand` on. */
+void fourcolor__recurse_in_hand(const fc_recursion *recursion, unsigned worker,
+                                const fc_query *query, double tau, unsigned hand,
+                                fc_branch *branches);
+
 /*
- * Narrows the query's value, with leaves where weight times width is below tau, and returns the
- * number of steps. A stop of the run only makes leaves of all that remains.
+ * Narrows the query's value, with leaves where weight times width is below tau. `branches` is NULL,
+ * or has all hands filled; the outcome is the same. A stop only makes leaves of all that remains.
  */
-size_t fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_query *query,
-                          double tau);
+void fourcolor__recurse(const fc_recursion *recursion, unsigned worker, fc_query *query, double tau,
+                        fc_branch *branches);
 
 #endif

@@ -1,6 +1,6 @@
 #include "flow/tables/refine.h"
 
-#include "support/jobs.h"
+#include "flow/tables/batch.h"
 
 static const double FIRST_TAU = 3e-4;
 /* Widths usually fall like this power of tau. */
@@ -20,14 +20,6 @@ static const double QUERY_WORK = 1e-7;
 static const double LEAST_SHARED_WORK = 2e-4;
 enum { BATCHES = 8, LEAST_BATCH = 8, FEW_BATCHES = 3, LEAST_SMALL_BATCH = 5 };
 
-/* Every `stride`th query from `first` on, so that each batch is a fair sample. */
-typedef struct batch {
-    const fc_refinement *refinement;
-    size_t first, stride;
-    double tau;
-    atomic_size_t steps;
-} batch;
-
 double fourcolor__queries_width(const fc_query *queries, size_t count)
 {
     double width = 0;
@@ -46,21 +38,13 @@ static double stuck_width(const fc_refinement *refinement)
     return stuck;
 }
 
-static double batch_width(const batch *part)
+static double batch_width(const fc_query_batch *part)
 {
     double width = 0;
-    for (size_t i = part->first; i < part->refinement->count; i += part->stride) {
-        width += fourcolor__queries_width(&part->refinement->queries[i], 1);
+    for (size_t i = 0; i < part->count; i++) {
+        width += fourcolor__queries_width(part->first + i * part->stride, 1);
     }
     return width;
-}
-
-static fourcolor_status query_job(void *context, size_t job, unsigned worker)
-{
-    batch *part = context;
-    fc_query *query = &part->refinement->queries[part->first + job * part->stride];
-    part->steps += fourcolor__recurse(part->refinement->recursion, worker, query, part->tau);
-    return FOURCOLOR_OK;
 }
 
 /* A marginal's queries are unlike, but every third of them makes a fair sample of the labels. */
@@ -98,14 +82,16 @@ static fourcolor_status run_level(fc_refinement *refinement, double width, doubl
             refinement->tau =
                 tau_for(refinement, first_tau, fc_clamp((aim - done) / expected, correction));
         }
-        batch part = {refinement, ran, batches, refinement->tau, 0};
-        const size_t jobs = (refinement->count - ran + batches - 1) / batches;
+        /* Queries go to the batches in turn, so that each is a fair sample. */
+        const size_t count = (refinement->count - ran + batches - 1) / batches;
+        const fc_query_batch part = {refinement->queries + ran, count, batches, refinement->tau};
+        size_t steps;
         untouched -= batch_width(&part);
-        FC_TRY(fourcolor__run_jobs(recursion->run, workers, jobs, query_job, &part));
+        FC_TRY(fourcolor__run_queries(recursion, workers, &part, &steps));
         const double reached = batch_width(&part);
         done += reached;
         at_first += reached * pow(first_tau / part.tau, refinement->tau_power);
-        work += step_work * (double)part.steps + QUERY_WORK * (double)jobs;
+        work += step_work * (double)steps + QUERY_WORK * (double)count;
     }
     refinement->work += work;
     refinement->level_work = work * (double)batches / (double)ran;

@@ -262,6 +262,23 @@ static void threads_and_kernels_change_nothing(void **state)
     }
 }
 
+/* A stage has few terms here, so threads share them by branches. */
+static void branches_change_nothing(void **state)
+{
+    (void)state;
+    for (unsigned percent = 0; percent <= 2; percent += 2) {
+        fourcolor_instance *instance = pinned("regular 60 3 1", percent);
+        const double eps = percent ? 1e-2 : 3e-3;
+        const fc_interval alone = count_with(instance, forcing(&fourcolor__flow_whole, eps));
+        fourcolor_options *options = forcing(&fourcolor__flow_whole, eps);
+        assert_int_equal(fourcolor_options_set_threads(options, 3), FOURCOLOR_OK);
+        const fc_interval shared = count_with(instance, options);
+        assert_true(alone.lo == shared.lo && alone.hi == shared.hi);
+        assert_overlap(shared, count_with(instance, exactly()));
+        fourcolor_instance_free(instance);
+    }
+}
+
 /* Shards of different engines merge, as both split Z alike. */
 static void shards_merge(void **state)
 {
@@ -295,6 +312,7 @@ int main(void)
         cmocka_unit_test(long_graphs),
         cmocka_unit_test(reference_values),
         cmocka_unit_test(threads_and_kernels_change_nothing),
+        cmocka_unit_test(branches_change_nothing),
         cmocka_unit_test(shards_merge),
         cmocka_unit_test(balls_in_little_memory),
         cmocka_unit_test(marginals_far_from_a_pin),
