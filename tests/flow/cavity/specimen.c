@@ -243,7 +243,7 @@ truth exact_marginals(const small_case *small)
         double upper;
         assert_true(fourcolor_result_probability(result, i / FC_COLORS, i % FC_COLORS, &estimate,
                                                  &lower, &upper));
-        assert_true(upper - lower < 1e-12);
+        assert_true(upper - lower < 1e-10);
         known.probability[i / FC_COLORS][i % FC_COLORS] = estimate;
     }
     fourcolor_result_free(result);

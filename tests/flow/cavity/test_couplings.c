@@ -29,7 +29,7 @@ static double most_carried(const specimen *one, uint32_t slot, const double time
     const double *far = one->belief[fc_node_of(fc_across(one->network, slot))];
     double here[FC_COLORS] = {0.3, -1.1, 0.7, 2.3};
     double norm = 0;
-    for (unsigned round = 0; round < 40; round++) {
+    for (unsigned round = 0; round < 150; round++) {
         (void)standardize(here, near);
         double there[FC_COLORS] = {0};
         for (unsigned i = 0; i < FC_COLORS * FC_COLORS; i++) {

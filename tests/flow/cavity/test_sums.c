@@ -124,7 +124,7 @@ static uint32_t random_slot(const specimen *one, uint64_t *seed)
                    (unsigned)random_below(seed, small_degree(&one->small, vertex)));
 }
 
-typedef void specimen_check(specimen *one, double threshold, uint64_t *seed);
+typedef void specimen_check(specimen *one, double threshold, uint64_t seed);
 
 static void check_specimens(size_t rounds, unsigned most_vertices, uint64_t seed,
                             specimen_check *check)
@@ -134,7 +134,7 @@ static void check_specimens(size_t rounds, unsigned most_vertices, uint64_t seed
         specimen one;
         specimen_open(&one, most_vertices, &seed);
         if (specimen_certify(&one, THRESHOLDS[round % 4])) {
-            check(&one, THRESHOLDS[round % 4], &seed);
+            check(&one, THRESHOLDS[round % 4], random_bits(&seed));
             checked++;
         }
         specimen_close(&one);
@@ -142,7 +142,7 @@ static void check_specimens(size_t rounds, unsigned most_vertices, uint64_t seed
     assert_true(2 * checked > test_rounds(rounds));
 }
 
-static void check_paths(specimen *one, double threshold, uint64_t *seed)
+static void check_paths(specimen *one, double threshold, uint64_t seed)
 {
     paths sums = paths_at(one, FC_BEFORE_ALL);
     for (uint32_t slot = 0; slot < MOST_SLOTS; slot++) {
@@ -156,9 +156,9 @@ static void check_paths(specimen *one, double threshold, uint64_t *seed)
     assert_int_equal(fourcolor__meetings_open(&one->run, one->network, false, threshold, &meetings),
                      0);
     for (unsigned i = 0; i < 20; i++) {
-        const uint32_t time = i % 2 ? FC_BEFORE_ALL : random_slot(one, seed);
-        const uint32_t start = random_slot(one, seed);
-        const uint32_t end = random_slot(one, seed);
+        const uint32_t time = i % 2 ? FC_BEFORE_ALL : random_slot(one, &seed);
+        const uint32_t start = random_slot(one, &seed);
+        const uint32_t end = random_slot(one, &seed);
         sums.edges = left_at(one, time);
         remove_edge(one, &sums.edges, end);
         if (fc_node_of(start) != fc_node_of(end)) {
@@ -250,20 +250,20 @@ static double worst_walker(const specimen *one, const pair_law *law, bool has_va
     return sum / law->total;
 }
 
-static void check_expectations(specimen *one, double threshold, uint64_t *seed)
+static void check_expectations(specimen *one, double threshold, uint64_t seed)
 {
     fc_meetings meetings;
     assert_int_equal(fourcolor__meetings_open(&one->run, one->network, false, threshold, &meetings),
                      0);
     for (unsigned i = 0; i < 4; i++) {
-        const uint32_t time = i < 3 ? FC_BEFORE_ALL : random_slot(one, seed);
-        const uint32_t start = random_slot(one, seed);
-        const uint32_t end = i % 2 ? random_slot(one, seed) : fc_across(one->network, start);
+        const uint32_t time = i < 3 ? FC_BEFORE_ALL : random_slot(one, &seed);
+        const uint32_t start = random_slot(one, &seed);
+        const uint32_t end = i % 2 ? random_slot(one, &seed) : fc_across(one->network, start);
         subnetwork edges = left_at(one, time);
         remove_edge(one, &edges, start);
         remove_edge(one, &edges, end);
-        for (size_t more = random_below(seed, 3); more > 0; more--) {
-            remove_edge(one, &edges, random_slot(one, seed));
+        for (size_t more = random_below(&seed, 3); more > 0; more--) {
+            remove_edge(one, &edges, random_slot(one, &seed));
         }
         const pair_law law = law_in(one, &edges, fc_node_of(start), fc_node_of(end));
         const double lasso = fc_lasso(&one->lassos, start, time);
@@ -305,7 +305,7 @@ static double ln_bethe_at(const specimen *one, uint32_t node)
     return ln;
 }
 
-static void check_true_shares(specimen *one, double threshold, uint64_t *seed)
+static void check_true_shares(specimen *one, double threshold, uint64_t seed)
 {
     (void)seed;
     const uint32_t count = one->network->count;
@@ -355,7 +355,7 @@ static double least_term(const specimen *one, uint32_t slot)
     return least;
 }
 
-static void check_share_widths(specimen *one, double threshold, uint64_t *seed)
+static void check_share_widths(specimen *one, double threshold, uint64_t seed)
 {
     (void)seed;
     const uint32_t count = one->network->count;
