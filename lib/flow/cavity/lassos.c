@@ -2,7 +2,7 @@
 
 enum { SEARCH_BATCH = 8, BATCH = 8192, MOST_ROUNDS = 4 };
 
-/* Messages that have not settled this well are of no use. */
+/* Messages that have not settled this well are of no use. The lifts need less than 1/4. */
 static const double MOST_RESIDUAL = 1e-3;
 
 /* Below this threshold, the searches at a single node are work enough between polls. */

@@ -30,7 +30,10 @@ fourcolor_status fourcolor__lassos_build(fc_run *run, const fc_problem *problem,
 /* Accepts lassos whose build failed. */
 void fourcolor__lassos_release(fc_lassos *lassos);
 
-/* Finds lifts that hold, with the reach, links and leaks that go with them, if `*converges`. */
+/*
+ * Finds lifts that hold, with the reach, links and leaks that go with them, if `*converges`. The
+ * build must have converged.
+ */
 fourcolor_status fourcolor__lassos_certify(fc_lassos *lassos, double threshold, bool *converges);
 
 /* The link between two slots' nodes, in the network left at `time`, is at most found + tail. */

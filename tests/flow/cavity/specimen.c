@@ -137,16 +137,19 @@ static bool try_case(specimen *one, unsigned most_vertices, uint64_t *seed)
 {
     *one = (specimen){.small = random_case(most_vertices, seed)};
     pose_problem(one);
-    return specimen_build(one, &one->problem);
+    if (!specimen_build(one, &one->problem)) {
+        return false;
+    }
+    if (random_below(seed, 3) == 0) {
+        shake_messages(one, random_below(seed, 2) ? 0.03 : 0.001, seed);
+    }
+    return one->lassos.residual < 0.1; /* the lifts need less than 1/4 */
 }
 
 void specimen_open(specimen *one, unsigned most_vertices, uint64_t *seed)
 {
     while (!try_case(one, most_vertices, seed)) {
         specimen_close(one);
-    }
-    if (random_below(seed, 3) == 0) {
-        shake_messages(one, random_below(seed, 2) ? 0.03 : 0.001, seed);
     }
     for (unsigned v = 0; v < one->small.vertices; v++) {
         work_out_belief(one, v);

@@ -27,7 +27,7 @@ static double most_carried(const specimen *one, uint32_t slot, const double time
 {
     const double *near = one->belief[fc_node_of(slot)];
     const double *far = one->belief[fc_node_of(fc_across(one->network, slot))];
-    double here[FC_COLORS] = {0.3, -1.1, 0.7, 2.3};
+    double here[FC_COLORS] = {sqrt(2), -sqrt(3), sqrt(5), -sqrt(7)};
     double norm = 0;
     for (unsigned round = 0; round < 150; round++) {
         (void)standardize(here, near);

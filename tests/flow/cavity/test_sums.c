@@ -380,7 +380,7 @@ static void check_share_widths(specimen *one, double threshold, uint64_t seed)
 static void each_share_covers_every_path(void **state)
 {
     (void)state;
-    check_specimens(200, 16, 4, check_share_widths);
+    check_specimens(600, 16, 4, check_share_widths);
 }
 
 int main(void)
