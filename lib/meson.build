@@ -1,5 +1,5 @@
 library_sources = []
-foreach room : ['support', 'model', 'exact', 'flow', 'decay', 'driver', 'read', 'api']
+foreach room : ['support', 'model', 'exact', 'buckets', 'flow', 'decay', 'driver', 'read', 'api']
   subdir(room)
 endforeach
 

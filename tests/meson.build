@@ -40,7 +40,7 @@ test_dep = declare_dependency(
 
 # Each folder adds its programs: name to sources.
 unit_tests = {}
-foreach room : ['core', 'exact', 'flow', 'decay', 'read', 'cli', 'fuzz']
+foreach room : ['core', 'exact', 'buckets', 'flow', 'decay', 'read', 'cli', 'fuzz']
   subdir(room)
 endforeach
 

@@ -1,6 +1,5 @@
-library_sources += files('layers.c', 'refusal.c')
+library_sources += files('refusal.c')
 
-subdir('buckets')
 subdir('cavity')
 subdir('tables')
 subdir('walks')

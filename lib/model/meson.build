@@ -3,6 +3,7 @@ library_sources += files(
   'factor.c',
   'graph.c',
   'instance.c',
+  'layers.c',
   'names.c',
   'normalize.c',
 )

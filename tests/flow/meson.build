@@ -1,4 +1,3 @@
-subdir('buckets')
 subdir('cavity')
 subdir('tables')
 subdir('walks')

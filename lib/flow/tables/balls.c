@@ -1,9 +1,9 @@
 #include "flow/tables/balls.h"
 
-#include "flow/layers.h"
 #include "flow/refusal.h"
 #include "flow/tables/ball_forecast.h"
 #include "flow/tables/classes.h"
+#include "model/layers.h"
 #include "support/jobs.h"
 
 /* Widths are expected to fall at least like this power of the work. */

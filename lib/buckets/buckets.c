@@ -1,23 +1,23 @@
-#include "flow/buckets/buckets.h"
+#include "buckets/buckets.h"
 
-#include "flow/buckets/eliminate.h"
-#include "flow/refusal.h"
+#include "buckets/eliminate.h"
+#include "buckets/trend.h"
 
-/* Seconds for each vertex, and for each cell of a product, on both sides together. */
-static const double SCHEDULE_WORK = 8e-7;
-static const double VERTEX_WORK = 4e-7;
-static const double CELL_WORK = 1.55e-9;
+typedef struct traits {
+    /* Seconds: to schedule a site, to eliminate it on both sides, and for each cell of its product.
+     */
+    double schedule_work, site_work, cell_work;
+    double first_surprise; /* the true one is lower where cuts are small, and higher on a lattice */
+} traits;
 
-/* At a higher price the cells would cost less than their schedule. */
-static const double MOST_PRICE = 6e-7;
+static const traits OF_COLORS = {8e-7, 4e-7, 1.7e-9, 1.5};
+static const traits OF_TWO_STATES = {1.2e-6, 5e-7, 3e-9, 0.9};
+
 static const double SAMPLE_PRICE = 1e-7;
-/* For each vertex. Narrower than this is lost to rounding, and more cells to the largest scope. */
-static const double LEAST_WIDTH = 1e-13;
+/* For each site. More would need larger scopes. */
 static const double MOST_CELLS = 6e5;
 /* A pass aims at this share of the width wanted. */
 static const double AIM = 0.85;
-/* It ranges from 0.3 where cuts are small to 2 on a honeycomb. */
-static const double FIRST_SURPRISE = 1.5;
 /* A forecast is trusted up to this many times the last pass's cells. Beyond, a trial comes first.
  */
 static const double TRUSTED_GROWTH = 24;
@@ -29,23 +29,42 @@ static const double CHEAP_CELLS = 2000;
 /* The work does not divide, so each of N shards does it all, and its share is Z^(1/N). */
 static const uint64_t SPLIT = UINT64_C(0x666c6f77726f6f74);
 
+/* Up to this, a product of factors cannot overflow. */
+static const double MOST_ACTIVITY = 0x1p20;
+
 enum { MOST_SCHEDULES = 4 };
 
 typedef struct buckets {
     const fc_task *task;
-    fc_estimate estimate; /* of the last schedule, which is a sample's before the first pass */
-    double surprise;      /* the width of ln Z for each unit of coupling dropped */
-    double tried_cells;
+    traits traits;
+    fc_trend trend;
     bool is_sampled, is_scheduled, is_unsuited, has_compared_orders;
-    /* Of the pass last planned, for each vertex. */
+    /* Of the pass last planned, for each site. */
     double width, most_cells, spare_bytes;
     bool is_final;
 } buckets;
 
-static const char *refuse_buckets(const fc_task *task)
+static const char *refuse_colors(const fc_task *task)
 {
-    const char *refusal = fourcolor__four_color_refusal(task);
-    return refusal || task->target_count == 0 ? refusal : "buckets give no marginals";
+    const fc_rules *rules = task->problem->rules;
+    return rules->model == FOURCOLOR_COLORINGS && rules->states == 4 && rules->unit_activities &&
+                   task->problem->max_degree <= 3 && task->target_count == 0
+               ? NULL
+               : "buckets count 4-colourings without activities, at degrees of at most 3";
+}
+
+static const char *refuse_two_states(const fc_task *task)
+{
+    const fc_rules *rules = task->problem->rules;
+    if (task->depth >= 0 || task->paper_eps > 0) {
+        return "buckets have no depth";
+    }
+    const double activity = rules->activity[FOURCOLOR_IN];
+    return rules->model != FOURCOLOR_COLORINGS && task->target_count == 0 &&
+                   fc_most_site_degree(task->problem) <= FC_MOST_SITE_DEGREE &&
+                   activity >= 1 / MOST_ACTIVITY && activity <= MOST_ACTIVITY
+               ? NULL
+               : "buckets count two states at small degrees and moderate activities";
 }
 
 static fourcolor_status open_buckets(const fc_task *task, void **state)
@@ -54,7 +73,13 @@ static fourcolor_status open_buckets(const fc_task *task, void **state)
     if (!self) {
         return fc_memory_failure(&task->run->memory);
     }
-    *self = (buckets){.task = task, .surprise = FIRST_SURPRISE, .tried_cells = UNTRIED_CELLS};
+    const traits own =
+        task->problem->rules->model == FOURCOLOR_COLORINGS ? OF_COLORS : OF_TWO_STATES;
+    *self = (buckets){.task = task,
+                      .traits = own,
+                      .trend = {.surprise = own.first_surprise,
+                                .tried_cells = UNTRIED_CELLS,
+                                .most_steepness = INFINITY}};
     *state = self;
     return FOURCOLOR_OK;
 }
@@ -65,49 +90,15 @@ static void close_buckets(void *state)
     fourcolor__release(&self->task->run->memory, state);
 }
 
-/*
- * The coupling dropped falls like this power of the cells. Each bucket takes cells until they cost
- * what they save, so one schedule shows the slope.
- */
-static double steepness(const fc_estimate *known)
-{
-    return fc_clamp(known->policy.price * known->cells / (known->dropped + LEAST_WIDTH),
-                    (fc_interval){0.6, 2});
-}
-
-static double width_at(const buckets *self, double cells)
-{
-    const fc_estimate *known = &self->estimate;
-    return self->surprise * (known->dropped + LEAST_WIDTH) *
-           pow(known->cells / cells, steepness(known));
-}
-
-static double price_at(const fc_estimate *known, double cells)
-{
-    return known->policy.price * pow(known->cells / cells, 1 + steepness(known));
-}
-
-static double least_cells(const fc_estimate *known)
-{
-    return known->cells * pow(known->policy.price / MOST_PRICE, 1 / (1 + steepness(known)));
-}
-
-static double cells_for(const buckets *self, double width)
-{
-    const fc_estimate *known = &self->estimate;
-    return fc_max(known->cells * pow(width_at(self, known->cells) / width, 1 / steepness(known)),
-                  least_cells(known));
-}
-
 /* Both sides hold their factors, with as many spare ones. */
 static double bytes_for_each_cell(const buckets *self)
 {
-    return 4 * sizeof(double) * self->estimate.waiting / self->estimate.cells;
+    return 4 * sizeof(double) * self->trend.estimate.waiting / self->trend.estimate.cells;
 }
 
 static double bytes_at(const buckets *self, double cells)
 {
-    return self->task->problem->vertex_count *
+    return fc_site_count(self->task->problem) *
            (FC_SCHEDULING_BYTES + bytes_for_each_cell(self) * cells);
 }
 
@@ -118,7 +109,8 @@ static double possible_cells(const buckets *self)
 
 static double work_at(const buckets *self, double cells)
 {
-    return self->task->problem->vertex_count * (SCHEDULE_WORK + VERTEX_WORK + CELL_WORK * cells);
+    return fc_site_count(self->task->problem) *
+           (self->traits.schedule_work + self->traits.site_work + self->traits.cell_work * cells);
 }
 
 /* Any order but a sweep would start at the ball's free rim, and flatter the graph. */
@@ -134,9 +126,9 @@ static fourcolor_status sample(buckets *self)
     if (!self->is_unsuited) {
         status = fourcolor__schedule_buckets(run, &ball, (fc_policy){SAMPLE_PRICE, ball.exits > 0},
                                              &schedule);
-        self->estimate = schedule.estimate;
-        self->estimate.policy.sweeps = false;
-        self->estimate.waiting *= (double)ball.count / problem->vertex_count;
+        self->trend.estimate = schedule.estimate;
+        self->trend.estimate.policy.sweeps = false;
+        self->trend.estimate.waiting *= (double)ball.count / fc_site_count(problem);
     }
     fourcolor__release(&run->memory, ball.vertices);
     fourcolor__release(&run->memory, schedule.buckets);
@@ -146,9 +138,9 @@ static fourcolor_status sample(buckets *self)
 /* For the next pass, which is a trial if that is far cheaper and the forecast is not trusted. */
 static double cells_allowed(const buckets *self, double needed)
 {
-    const double trusted = TRUSTED_GROWTH * self->tried_cells;
+    const double trusted = TRUSTED_GROWTH * self->trend.tried_cells;
     const double trial =
-        fc_max(fc_min(TRIAL_SHARE * needed, trusted), least_cells(&self->estimate));
+        fc_max(fc_min(TRIAL_SHARE * needed, trusted), fourcolor__trend_least_cells(&self->trend));
     return needed <= fc_max(trusted, 4 * trial) ? 3 * needed + CHEAP_CELLS : trial;
 }
 
@@ -157,35 +149,36 @@ static fourcolor_status plan_buckets(void *state, const fc_goal *goal, const fc_
 {
     (void)so_far;
     buckets *self = state;
-    const double vertices = self->task->problem->vertex_count;
+    const double sites = fc_site_count(self->task->problem);
     const double shards = self->task->shards;
     *plan = (fc_plan){.work = INFINITY, .split = SPLIT};
     if (!self->is_sampled) {
-        const double sample_work = SCHEDULE_WORK * fc_min(vertices, FC_TELLING_BALL);
+        const double sample_work = self->traits.schedule_work * fc_min(sites, FC_TELLING_BALL);
         if (goal->rival_work < shards * work_at(self, 0) + 8 * sample_work) {
             return FOURCOLOR_OK;
         }
         FC_TRY(sample(self));
     }
-    self->width = goal->width / vertices;
+    self->width = goal->width / sites;
     if (self->is_unsuited) {
         return FOURCOLOR_OK;
     }
     self->spare_bytes =
-        (double)fourcolor__memory_left(&self->task->run->memory) / vertices - FC_SCHEDULING_BYTES;
+        (double)fourcolor__memory_left(&self->task->run->memory) / sites - FC_SCHEDULING_BYTES;
     const double possible = possible_cells(self);
-    const double needed = cells_for(self, AIM * self->width);
-    if (needed <= MOST_CELLS && self->width > LEAST_WIDTH) {
+    const double needed = fourcolor__trend_cells(&self->trend, AIM * self->width);
+    if (needed <= MOST_CELLS && self->width > FC_LEAST_SITE_WIDTH) {
         plan->bytes = bytes_at(self, needed);
         plan->work = needed <= possible ? shards * work_at(self, needed) : INFINITY;
     }
-    const double affordable = (goal->pass_work - work_at(self, 0)) / (CELL_WORK * vertices);
+    const double affordable =
+        (goal->pass_work - work_at(self, 0)) / (self->traits.cell_work * sites);
     self->most_cells = fc_min(cells_allowed(self, needed), fc_min(affordable, possible));
     self->is_final = needed <= self->most_cells;
-    if (self->most_cells >= least_cells(&self->estimate)) {
+    if (self->most_cells >= fourcolor__trend_least_cells(&self->trend)) {
         const double cells = fc_min(needed, self->most_cells);
         plan->pass_work = work_at(self, cells);
-        plan->pass_width = vertices * width_at(self, cells) / shards;
+        plan->pass_width = sites * fourcolor__trend_width(&self->trend, cells) / shards;
     }
     return FOURCOLOR_OK;
 }
@@ -201,7 +194,8 @@ static fourcolor_status compare_orders(buckets *self, const fc_layers *layers,
                                        fc_schedule *schedule)
 {
     fc_run *run = self->task->run;
-    if (self->has_compared_orders || CELL_WORK * schedule->estimate.cells < 4 * SCHEDULE_WORK) {
+    if (self->has_compared_orders ||
+        self->traits.cell_work * schedule->estimate.cells < 4 * self->traits.schedule_work) {
         return FOURCOLOR_OK;
     }
     self->has_compared_orders = true;
@@ -217,15 +211,15 @@ static fourcolor_status compare_orders(buckets *self, const fc_layers *layers,
 
 static double cells_to_aim_at(const buckets *self)
 {
-    return fc_max(fc_min(cells_for(self, AIM * self->width), self->most_cells),
-                  least_cells(&self->estimate));
+    return fc_max(fc_min(fourcolor__trend_cells(&self->trend, AIM * self->width), self->most_cells),
+                  fourcolor__trend_least_cells(&self->trend));
 }
 
 /* A ball may hide that the graph is far harder. The rivals then get another chance first. */
 static bool is_belied(const buckets *self)
 {
     return self->is_final && !self->is_scheduled &&
-           cells_for(self, self->width) > 4 * self->most_cells;
+           fourcolor__trend_cells(&self->trend, self->width) > 4 * self->most_cells;
 }
 
 /* Corrects the price while the schedule would miss the width, or cost clearly too much. */
@@ -233,19 +227,20 @@ static fourcolor_status find_schedule(buckets *self, const fc_layers *layers, fc
 {
     fc_run *run = self->task->run;
     for (unsigned tries = 0; tries < MOST_SCHEDULES; tries++) {
-        const fc_policy policy = {price_at(&self->estimate, cells_to_aim_at(self)),
-                                  self->estimate.policy.sweeps};
+        const fc_policy policy = {fourcolor__trend_price(&self->trend, cells_to_aim_at(self)),
+                                  self->trend.estimate.policy.sweeps};
         fourcolor__release(&run->memory, schedule->buckets);
         FC_TRY(fourcolor__schedule_buckets(run, layers, policy, schedule));
         FC_TRY(compare_orders(self, layers, schedule));
-        self->estimate = schedule->estimate;
+        self->trend.estimate = schedule->estimate;
         self->most_cells = fc_min(self->most_cells, possible_cells(self));
-        const double cells = self->estimate.cells;
+        const double cells = self->trend.estimate.cells;
         const bool should_grow =
-            width_at(self, cells) > self->width && cells_for(self, self->width) <= self->most_cells;
-        const bool should_shrink =
-            cells > possible_cells(self) ||
-            CELL_WORK * (0.85 * cells - cells_to_aim_at(self)) > SCHEDULE_WORK;
+            fourcolor__trend_width(&self->trend, cells) > self->width &&
+            fourcolor__trend_cells(&self->trend, self->width) <= self->most_cells;
+        const bool should_shrink = cells > possible_cells(self) ||
+                                   self->traits.cell_work * (0.85 * cells - cells_to_aim_at(self)) >
+                                       self->traits.schedule_work;
         if (is_belied(self) || (!should_grow && !should_shrink)) {
             break;
         }
@@ -258,9 +253,7 @@ static fourcolor_status run_schedule(buckets *self, const fc_schedule *schedule,
     fc_interval ln;
     const fourcolor_status status = fourcolor__eliminate(self->task->run, schedule, &ln);
     self->is_unsuited = isinf(fc_width(ln));
-    self->tried_cells = self->estimate.cells;
-    self->surprise =
-        fc_width(ln) / self->task->problem->vertex_count / (self->estimate.dropped + LEAST_WIDTH);
+    fourcolor__trend_learn(&self->trend, fc_width(ln) / fc_site_count(self->task->problem));
     const fc_interval share = {isinf(ln.lo) ? ln.lo : fc_down(ln.lo / self->task->shards),
                                isinf(ln.hi) ? ln.hi : fc_up(ln.hi / self->task->shards)};
     fc_narrow_ln(answer, share,
@@ -275,7 +268,8 @@ static fourcolor_status pass_buckets(void *state, fc_answer *answer)
     const fc_problem *problem = self->task->problem;
     fc_layers layers;
     fc_schedule schedule = {0};
-    fourcolor_status status = fourcolor__layers_build(run, problem, problem->vertex_count, &layers);
+    fourcolor_status status =
+        fourcolor__layers_build(run, problem, fc_site_count(problem), &layers);
     if (status == FOURCOLOR_OK) {
         status = find_schedule(self, &layers, &schedule);
     }
@@ -290,7 +284,16 @@ static fourcolor_status pass_buckets(void *state, fc_answer *answer)
 
 const fc_method fourcolor__flow_buckets = {
     .name = FOURCOLOR_FLOW,
-    .refusal = refuse_buckets,
+    .refusal = refuse_colors,
+    .open = open_buckets,
+    .plan = plan_buckets,
+    .pass = pass_buckets,
+    .close = close_buckets,
+};
+
+const fc_method fourcolor__decay_buckets = {
+    .name = FOURCOLOR_DECAY,
+    .refusal = refuse_two_states,
     .open = open_buckets,
     .plan = plan_buckets,
     .pass = pass_buckets,

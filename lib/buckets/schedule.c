@@ -1,15 +1,15 @@
-#include "flow/buckets/schedule.h"
+#include "buckets/schedule.h"
 
-#include "flow/buckets/couplings.h"
-#include "flow/buckets/turns.h"
+#include "buckets/couplings.h"
+#include "buckets/turns.h"
 
 #include <string.h>
 
-static const float EDGE_STRENGTH = 1.0F / 3;
-/* A path's coupling is the product along it, times this at each vertex for the factors there. */
-static const float PASSING_GAINS[] = {1.08F, 1.5F, 2.2F}; /* by the colours that its list lacks */
-/* A coupling that is worth fewer cells than this is dropped at once. */
-static const double LEAST_KEPT_CELLS = 1024;
+/* A path's coupling is the product along it, times this at each site for the factors there. */
+static const float COLOR_GAINS[] = {1.08F, 1.5F, 2.2F}; /* by the colours that its list lacks */
+static const float TWO_STATE_GAIN = 1.1F;
+/* A coupling that is worth fewer cells than a scope of this size has is dropped at once. */
+enum { LEAST_KEPT_SCOPE = 5 };
 
 /* Vertices wait on levels: four for each doubling of their cost, and a few for each layer. */
 enum { COST_LEVELS = 128, LAYER_LEVELS = 2 };
@@ -22,6 +22,7 @@ typedef struct ring_link {
 typedef struct scheduler {
     fc_run *run;
     const fc_layers *layers;
+    const fc_schedule *schedule;
     fc_policy policy;
     fc_couplings *couplings; /* by vertex */
     bool *is_gone;
@@ -41,9 +42,10 @@ static scope_choice choose_scope(const scheduler *work, const fc_couplings *list
     scope_choice best = {list->edges, 0, INFINITY};
     double dropped = 0;
     for (unsigned size = list->count;; size--) {
-        const unsigned axes = size + work->layers->has_lists;
-        if (axes <= FC_MOST_AXES) {
-            const double cost = dropped + work->policy.price * (double)fc_cell_count(axes);
+        const unsigned later = size + work->schedule->has_reference;
+        const unsigned bits = fc_table_bits(work->schedule, later);
+        if (later <= FC_MOST_SCOPE && bits <= FC_MOST_BITS) {
+            const double cost = dropped + work->policy.price * (double)fc_cell_count(bits);
             best = cost < best.cost ? (scope_choice){size, dropped, cost} : best;
         }
         if (size <= list->edges || dropped >= best.cost) {
@@ -99,7 +101,9 @@ static uint32_t cheapest_vertex(scheduler *work)
 static void pass_couplings_on(scheduler *work, const fc_couplings *list, unsigned size, float gain,
                               unsigned index)
 {
-    const float least = (float)(LEAST_KEPT_CELLS * work->policy.price);
+    const float least =
+        (float)(work->policy.price *
+                (double)fc_cell_count(fc_table_bits(work->schedule, LEAST_KEPT_SCOPE)));
     fc_couplings *target = &work->couplings[list->vertex[index]];
     float lost = 0;
     for (unsigned other = 0; other < size; other++) {
@@ -125,13 +129,15 @@ static void eliminate_cheapest(scheduler *work, fc_bucket *draft)
     work->dropped += choice.dropped;
     bucket->size = (uint8_t)choice.size;
     bucket->missing = work->layers->vertices[vertex].missing;
-    bucket->edges = (uint16_t)((1U << list->edges) - 1);
+    bucket->edges = (1U << list->edges) - 1;
     memcpy(bucket->scope, list->vertex, sizeof bucket->scope);
+    const float gain = fc_has_colors(work->schedule)
+                           ? COLOR_GAINS[__builtin_popcount(bucket->missing)]
+                           : TWO_STATE_GAIN;
     for (unsigned index = 0; index < list->count; index++) {
         fc_forget_eliminated(&work->couplings[list->vertex[index]], work->is_gone);
         if (index < choice.size) {
-            pass_couplings_on(work, list, choice.size,
-                              PASSING_GAINS[__builtin_popcount(bucket->missing)], index);
+            pass_couplings_on(work, list, choice.size, gain, index);
         }
         dequeue(work, list->vertex[index]);
         enqueue(work, list->vertex[index]);
@@ -147,13 +153,14 @@ static fourcolor_status estimate(const scheduler *work, float *arriving, fc_sche
     double most = 0;
     for (uint32_t turn = 0; turn < schedule->count; turn++) {
         const fc_bucket *bucket = &schedule->buckets[turn];
-        const double cells = (double)fc_cell_count(bucket->size);
+        const double cells = (double)fc_cell_count(fc_table_bits(schedule, bucket->size));
         all += cells;
         most = fc_max(most, waiting + cells);
         waiting -= arriving[turn];
         if (bucket->size > 0) {
-            arriving[bucket->scope[0]] += (float)cells / 4;
-            waiting += cells / 4;
+            const double result = (double)fc_cell_count(fc_table_bits(schedule, bucket->size - 1U));
+            arriving[bucket->scope[0]] += (float)result;
+            waiting += result;
         }
         FC_TRY(fc_poll_at(work->run, turn));
     }
@@ -163,6 +170,17 @@ static fourcolor_status estimate(const scheduler *work, float *arriving, fc_sche
     return FOURCOLOR_OK;
 }
 
+/* With two states, about the chance that a site is occupied when one neighbour is known not to be.
+ */
+static float edge_strength(const scheduler *work)
+{
+    if (fc_has_colors(work->schedule)) {
+        return 1.0F / 3;
+    }
+    const double others = fc_most_site_degree(work->layers->problem) - 1.0;
+    return (float)(1 / (1 / work->schedule->activity + 1 + 0.7 * fc_max(others, 0)));
+}
+
 static fourcolor_status choose_scopes(scheduler *work, uint32_t ring_count, fc_bucket *draft)
 {
     const uint32_t count = work->layers->count;
@@ -170,13 +188,14 @@ static fourcolor_status choose_scopes(scheduler *work, uint32_t ring_count, fc_b
         work->rings[head] = (ring_link){head, head};
         FC_TRY(fc_poll_at(work->run, head));
     }
+    const float strength = edge_strength(work);
     for (uint32_t vertex = count; vertex-- > 0;) {
         const fc_layered_vertex *own = &work->layers->vertices[vertex];
         fc_couplings *list = &work->couplings[vertex];
         *list = (fc_couplings){.count = own->degree, .edges = own->degree};
         for (unsigned i = 0; i < own->degree; i++) {
             list->vertex[i] = own->neighbors[i];
-            list->strength[i] = EDGE_STRENGTH;
+            list->strength[i] = strength;
         }
         work->is_gone[vertex] = false;
         enqueue(work, vertex);
@@ -210,9 +229,17 @@ fourcolor_status fourcolor__schedule_buckets(fc_run *run, const fc_layers *layer
                                              fc_schedule *schedule)
 {
     fc_memory *memory = &run->memory;
-    *schedule = (fc_schedule){.count = layers->count + layers->has_lists,
-                              .has_reference = layers->has_lists};
-    scheduler work = {.run = run, .layers = layers, .policy = policy, .lowest = layers->count};
+    const fc_rules *rules = layers->problem->rules;
+    const bool has_lists = layers->problem->lists != NULL;
+    *schedule = (fc_schedule){
+        .count = layers->count + has_lists,
+        .activity = rules->model == FOURCOLOR_COLORINGS ? 0 : rules->activity[FOURCOLOR_IN],
+        .has_reference = has_lists};
+    scheduler work = {.run = run,
+                      .layers = layers,
+                      .schedule = schedule,
+                      .policy = policy,
+                      .lowest = layers->count};
     fc_bucket *draft = fourcolor__allocate(memory, layers->count, sizeof *draft);
     float *arriving = fourcolor__allocate(memory, schedule->count, sizeof *arriving);
     fourcolor_status status = draft && arriving ? draw_up(&work, draft) : fc_memory_failure(memory);

@@ -1,11 +1,14 @@
 /* Estimates of how strongly the factors tie one vertex to others. They enter no certificate. */
-#ifndef FC_FLOW_COUPLINGS_H
-#define FC_FLOW_COUPLINGS_H
+#ifndef FC_BUCKETS_COUPLINGS_H
+#define FC_BUCKETS_COUPLINGS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { FC_MOST_COUPLINGS = 23 };
+
+/* Where correlations do not decay, the estimates would grow without end. */
+#define FC_STRONGEST 0.5F
 
 /* The strongest stand first, after the edges, which are never lost. */
 typedef struct fc_couplings {
@@ -33,6 +36,7 @@ static inline void fc_strengthen(fc_couplings *list, uint32_t vertex, float stre
     }
     if (at < list->count) {
         strength += list->strength[at];
+        strength = strength < FC_STRONGEST ? strength : FC_STRONGEST;
     } else if (at < FC_MOST_COUPLINGS) {
         list->count++;
     } else if (strength <= list->strength[--at]) {

@@ -1,8 +1,8 @@
 /* Elimination under any schedule against brute force, and the engine through the interface. */
 #include "api/options.h"
+#include "buckets/buckets.h"
+#include "buckets/eliminate.h"
 #include "core/environment.h"
-#include "flow/buckets/buckets.h"
-#include "flow/buckets/eliminate.h"
 #include "support/graphs.h"
 #include "support/heap.h"
 #include "support/support.h"
@@ -28,13 +28,14 @@ static fc_interval with_random_scopes(const small_case *small, double chance, ui
         for (unsigned later = v + 1; later < small->vertices; later++) {
             const unsigned is_edge = small->adjacent[v] >> later & 1;
             if (is_edge || random_unit(seed) < chance) {
-                buckets[v].edges |= (uint16_t)(is_edge << buckets[v].size);
+                buckets[v].edges |= is_edge << buckets[v].size;
                 buckets[v].scope[buckets[v].size++] = later;
             }
         }
     }
     fc_schedule schedule = {.buckets = buckets, .count = small->vertices};
-    for (unsigned v = 0; v < small->vertices; v++) {
+    schedule.activity = small->model == FOURCOLOR_COLORINGS ? 0 : small->activity[0];
+    for (unsigned v = 0; schedule.activity == 0 && v < small->vertices; v++) {
         buckets[v].missing = (uint8_t)(15 & ~small->allowed[v]);
         schedule.has_reference |= buckets[v].missing != 0;
     }
@@ -50,29 +51,40 @@ static fc_interval with_random_scopes(const small_case *small, double chance, ui
     return ln;
 }
 
+static small_case random_case(unsigned round, uint64_t *seed)
+{
+    if (round % 2 == 1) {
+        small_case small = small_empty(FOURCOLOR_INDEPENDENT_SETS, 2, 2 + round / 2 % 12);
+        small.activity[0] = round % 3 ? exp(6 * random_unit(seed) - 4) : 1;
+        small_add_random_edges(&small, seed, 4 * small.vertices, 2 + round % 7);
+        return small;
+    }
+    small_case small = small_empty(FOURCOLOR_COLORINGS, 4, 2 + round / 2 % 8);
+    const bool has_lists = round % 3 == 0;
+    small_add_random_edges(&small, seed, (has_lists ? 2 : 4) * small.vertices, 3);
+    if (has_lists) {
+        small_add_random_lists(&small, seed, false);
+    }
+    return small;
+}
+
 static void any_scopes_enclose_the_count(void **state)
 {
     (void)state;
     uint64_t seed = 1;
-    size_t loose = 0;
-    for (size_t round = 0; round < test_rounds(400); round++) {
-        small_case small = small_empty(FOURCOLOR_COLORINGS, 4, 2 + round % 8);
-        const bool has_lists = round % 3 == 0;
-        small_add_random_edges(&small, &seed, (has_lists ? 2 : 4) * small.vertices, 3);
-        if (has_lists) {
-            small_add_random_lists(&small, &seed, false);
-        }
+    size_t loose[2] = {0};
+    for (unsigned round = 0; round < test_rounds(800); round++) {
+        const small_case small = random_case(round, &seed);
         const long double ln = logl(brute_force(&small).total);
         const fc_interval whole = with_random_scopes(&small, 1, &seed);
         assert_true(whole.lo <= ln && ln <= whole.hi && fc_width(whole) < 1e-12);
         for (unsigned tenths = 0; tenths < 10; tenths += 3) {
             const fc_interval split = with_random_scopes(&small, tenths / 10.0, &seed);
-            assert_true(split.lo <= ln && ln <= split.hi);
-            assert_true(fc_width(split) < small.vertices);
-            loose += fc_width(split) > 1e-3;
+            assert_true(split.lo <= ln && ln <= split.hi && fc_width(split) < small.vertices);
+            loose[round % 2] += fc_width(split) > 1e-3;
         }
     }
-    assert_true(loose >= test_rounds(300));
+    assert_true(loose[0] >= test_rounds(300) && loose[1] >= test_rounds(300));
 }
 
 /* A path whose last two vertices are in every second scope, and get a factor from each. */
@@ -112,12 +124,12 @@ static void rounding_is_allowed_for(void **state)
     }
 }
 
-/* The cell's number among those of the axes that are not folded. */
-static size_t without_axes(size_t cell, unsigned axes, unsigned folded)
+/* The cell's number among those of the bits that are not folded. */
+static size_t without_bits(size_t cell, unsigned bits, unsigned folded)
 {
     size_t rest = 0;
-    for (unsigned axis = axes; axis-- > 0;) {
-        rest = folded >> axis & 1 ? rest : 4 * rest + (cell >> 2 * axis & 3);
+    for (unsigned bit = bits; bit-- > 0;) {
+        rest = folded >> bit & 1 ? rest : 2 * rest + (cell >> bit & 1);
     }
     return rest;
 }
@@ -126,22 +138,22 @@ static size_t without_axes(size_t cell, unsigned axes, unsigned folded)
 static void folding_finds_the_extremes(void **state)
 {
     (void)state;
-    enum { AXES = 4, CELLS = 1 << 2 * AXES };
+    enum { BITS = 6, CELLS = 1 << BITS };
     uint64_t seed = 2;
-    for (unsigned round = 0; round < 4 << AXES; round++) {
+    for (unsigned round = 0; round < 4 << BITS; round++) {
         const unsigned folded = round / 4;
         const bool takes_largest = round & 1;
         _Alignas(32) double cells[CELLS];
         double expected[CELLS] = {0};
         for (size_t i = 0; i < CELLS; i++) {
             cells[i] = 1 + random_unit(&seed);
-            double *best = &expected[without_axes(i, AXES, folded)];
+            double *best = &expected[without_bits(i, BITS, folded)];
             *best = *best == 0 || (cells[i] > *best) == takes_largest ? cells[i] : *best;
         }
         fourcolor__cells_fold(&(fc_run){.switches = round & 2 ? FC_NO_VECTOR_KERNELS : 0}, cells,
-                              AXES, folded, takes_largest);
+                              BITS, folded, takes_largest);
         assert_memory_equal(cells, expected,
-                            (without_axes(CELLS - 1, AXES, folded) + 1) * sizeof *cells);
+                            (without_bits(CELLS - 1, BITS, folded) + 1) * sizeof *cells);
     }
 }
 
@@ -193,6 +205,35 @@ static void the_engine_meets_its_goal_around_the_exact_count(void **state)
     fourcolor_options_free(exact);
 }
 
+static void two_states_meet_their_goal_around_the_exact_count(void **state)
+{
+    (void)state;
+    static const char *const RECIPES[] = {"shuffle 1 square 5 7", "planar 300 1",  "cycle 3",
+                                          "thin 20 1 square 6 6", "regular 8 5 1", "path 9"};
+    fourcolor_options *exact = fourcolor_options_new();
+    assert_int_equal(fourcolor_options_set_method(exact, FOURCOLOR_EXACT), 0);
+    fourcolor_options *options = options_for(2e-3);
+    options->settings.only_method = &fourcolor__decay_buckets;
+    fourcolor_result *results[2] = {fourcolor_result_new(NULL), fourcolor_result_new(NULL)};
+    for (size_t i = 0; i < 4 * sizeof RECIPES / sizeof *RECIPES; i++) {
+        fourcolor_instance *instance = generate_instance(RECIPES[i / 4]);
+        const fourcolor_model model = i & 1 ? FOURCOLOR_MATCHINGS : FOURCOLOR_INDEPENDENT_SETS;
+        const double activity = i & 2 ? 0.3 : 1;
+        assert_int_equal(fourcolor_instance_set_model(instance, model, 2), 0);
+        assert_int_equal(fourcolor_instance_set_activities(instance, &activity, 1), 0);
+        assert_int_equal(fourcolor_count(instance, exact, results[0]), FOURCOLOR_OK);
+        assert_int_equal(fourcolor_count(instance, options, results[1]), FOURCOLOR_OK);
+        assert_int_equal(fourcolor_result_method(results[1]), FOURCOLOR_DECAY);
+        assert_true(fourcolor_result_ln_lower(results[1]) <= fourcolor_result_ln_upper(results[0]));
+        assert_true(fourcolor_result_ln_lower(results[0]) <= fourcolor_result_ln_upper(results[1]));
+        fourcolor_instance_free(instance);
+    }
+    fourcolor_result_free(results[0]);
+    fourcolor_result_free(results[1]);
+    fourcolor_options_free(options);
+    fourcolor_options_free(exact);
+}
+
 static void threads_change_no_bit(void **state)
 {
     (void)state;
@@ -234,6 +275,7 @@ int main(void)
         cmocka_unit_test(rounding_is_allowed_for),
         cmocka_unit_test(folding_finds_the_extremes),
         cmocka_unit_test(the_engine_meets_its_goal_around_the_exact_count),
+        cmocka_unit_test(two_states_meet_their_goal_around_the_exact_count),
         cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(any_allocation_may_fail),
     };

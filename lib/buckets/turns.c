@@ -1,4 +1,4 @@
-#include "flow/buckets/turns.h"
+#include "buckets/turns.h"
 
 #define UNSEEN UINT32_MAX
 
@@ -77,7 +77,7 @@ static fc_bucket named_by_turns(const fc_bucket *old, const uint32_t *turn)
             rank += turn[old->scope[other]] < turn[old->scope[i]];
         }
         bucket.scope[rank] = turn[old->scope[i]];
-        bucket.edges |= (uint16_t)((old->edges >> i & 1U) << rank);
+        bucket.edges |= (old->edges >> i & 1U) << rank;
     }
     return bucket;
 }

@@ -1,8 +1,8 @@
-/* Gives the buckets turns in which few factors wait at a time (docs/flow-buckets.md). */
-#ifndef FC_FLOW_TURNS_H
-#define FC_FLOW_TURNS_H
+/* Gives the buckets turns in which few factors wait at a time (docs/buckets.md). */
+#ifndef FC_BUCKETS_TURNS_H
+#define FC_BUCKETS_TURNS_H
 
-#include "flow/buckets/schedule.h"
+#include "buckets/schedule.h"
 
 /*
  * Makes the schedule's buckets from a draft, which has one for each vertex but the reference. Its

@@ -1,0 +1,1 @@
+library_sources += files('buckets.c', 'cells.c', 'eliminate.c', 'schedule.c', 'trend.c', 'turns.c')

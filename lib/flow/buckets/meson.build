@@ -1,1 +1,0 @@
-library_sources += files('buckets.c', 'cells.c', 'eliminate.c', 'schedule.c', 'turns.c')

@@ -1,1 +1,0 @@
-unit_tests += {'flow-buckets': files('test_buckets.c')}
