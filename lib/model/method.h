@@ -94,7 +94,7 @@ typedef struct fc_method {
                              fc_plan *plan);
     /*
      * Runs the pass last planned. When stopped it may still narrow the answer, and must leave it
-     * true. Large tables are freed before it returns, as another method may be next.
+     * true. What outgrows the graph is freed before it returns, as another method may be next.
      */
     fourcolor_status (*pass)(void *state, fc_answer *answer);
     void (*close)(void *state);

@@ -26,6 +26,16 @@ static inline const uint32_t *fc_neighbors(const fc_problem *problem, uint32_t v
     return problem->neighbors + problem->first[vertex];
 }
 
+/* Where `neighbor` stands among the vertex's neighbours, of which it must be one. */
+static inline uint32_t fc_place_among(const fc_problem *problem, uint32_t vertex, uint32_t neighbor)
+{
+    uint32_t place = 0;
+    while (fc_neighbors(problem, vertex)[place] != neighbor) {
+        place++;
+    }
+    return place;
+}
+
 static inline fc_states fc_list(const fc_problem *problem, uint32_t vertex)
 {
     return problem->lists ? problem->lists[vertex] : fc_all_states(problem->rules);

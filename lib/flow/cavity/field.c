@@ -176,11 +176,8 @@ static fourcolor_status number_breadth_first(fc_field *field)
                 field->node_of[neighbor] = ++met;
                 nodes[met] = (fc_node){.kind = neighbor};
             }
-            unsigned back = 0;
-            while (fc_neighbors(problem, neighbor)[back] != vertex) {
-                back++;
-            }
-            nodes[node].across[port] = fc_slot(field->node_of[neighbor], back);
+            nodes[node].across[port] =
+                fc_slot(field->node_of[neighbor], fc_place_among(problem, neighbor, vertex));
         }
         field->inboxes[node] = EMPTY;
         for (unsigned c = 0; c < FC_COLORS; c++) {

@@ -2,11 +2,12 @@
 
 #include "flow/cavity/marginal.h"
 
-enum { FIRST_EXITS = 4, ROOT_BATCH = 64 };
+enum { FIRST_EXITS = 4, TABLES = 3, ROOT_BATCH = 64 };
 
 /* Of the width wanted. It halves with each exit allowed. */
 static const double NEGLIGIBLE_SHARE = 0.5;
-static const double ENTRY_WORK = 2e-8; /* for each exit */
+/* For each exit and each entry of a patch's table. Its detours cost about twice as much again. */
+static const double ENTRY_WORK = 6e-8;
 
 /* Larger patches are tried while the last left less than this share unmet, or while they are cheap.
  */
@@ -73,7 +74,7 @@ static fourcolor_status sweep_targets(sweep *work, double threshold)
     fc_run *run = work->task->run;
     work->unmet = 0;
     work->batch = work->exits > 0 ? 1 + work->task->target_count / 1024 : ROOT_BATCH;
-    work->space_each = 3 * fc_table_size(work->exits > 0 ? work->exits : 3);
+    work->space_each = TABLES * fc_table_size(work->exits > 0 ? work->exits : 3);
     /* One worker's space is set aside, so that more threads never run out where one would not. */
     void *aside = fourcolor__allocate(&run->memory, work->space_each, sizeof(fc_entry));
     fourcolor_status status = aside ? fourcolor__meetings_open(run, &work->lassos->field.network,
@@ -106,7 +107,9 @@ fourcolor_status fourcolor__narrow_targets(const fc_lassos *lassos, const fc_tas
     for (work.exits = FIRST_EXITS; work.exits <= FC_MOST_EXITS && work.unmet > 0; work.exits++) {
         const double before = work.unmet;
         const double cost = before * ENTRY_WORK * work.exits * (double)fc_table_size(work.exits);
-        if (cost > fc_min(goal->pass_work, pays ? INFINITY : TRIAL_WORK)) {
+        const size_t bytes = TABLES * fc_table_size(work.exits) * sizeof(fc_entry);
+        if (cost > fc_min(goal->pass_work, pays ? INFINITY : TRIAL_WORK) ||
+            bytes > fourcolor__memory_left(&task->run->memory) / 2) {
             break;
         }
         FC_TRY(sweep_targets(&work, threshold));

@@ -32,11 +32,7 @@ static fc_node node_for(const fc_problem *problem, uint32_t vertex)
     const unsigned degree = fc_degree(problem, vertex);
     for (unsigned port = 0; port < degree; port++) {
         const uint32_t neighbor = fc_neighbors(problem, vertex)[port];
-        unsigned back = 0;
-        while (fc_neighbors(problem, neighbor)[back] != vertex) {
-            back++;
-        }
-        node.across[port] = fc_slot(neighbor + 1, back);
+        node.across[port] = fc_slot(neighbor + 1, fc_place_among(problem, neighbor, vertex));
     }
     for (unsigned port = degree; port < degree + sinks_of(problem, vertex); port++) {
         node.across[port] = FC_TO_SINK;
