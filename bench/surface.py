@@ -68,6 +68,15 @@ FAMILIES = {
     "honeycomb, 5% pinned, n = 20,000, ln-eps 0.001": Job(
         "shuffle SEED honeycomb 100 100", "ln-eps 1e-3", restrictions="pins 4 5 SEED"
     ),
+    "independent sets, square lattice, n = 90,000, ln-eps 1e-4": Job(
+        "shuffle SEED square 300 300", LOOSE, model=SETS
+    ),
+    "matchings, square lattice, n = 10,000, ln-eps 1e-4": Job(
+        "shuffle SEED square 100 100", LOOSE, model="matchings"
+    ),
+    "8 colours, square lattice, n = 10,000, ln-eps 1e-4": Job(
+        "shuffle SEED square 100 100", LOOSE, colors=8
+    ),
     "30% pinned, n = 1000": Job(cubic(1000), restrictions="pins 4 30 SEED"),
     "60% pinned, n = 100,000": Job(cubic(100_000), restrictions="pins 4 60 SEED"),
 }
@@ -104,7 +113,7 @@ def calls(bench: Bench) -> None:
 
 def families(bench: Bench) -> None:
     """families that have no target"""
-    both_ways(bench, "4-colourings of other families", FAMILIES)
+    both_ways(bench, "Other families, with 4 colours unless said", FAMILIES)
 
 
 def readers(bench: Bench) -> None:
