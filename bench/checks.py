@@ -129,7 +129,9 @@ def threads(bench: Bench) -> None:
 
     def rows() -> Iterator[Row]:
         for name, job in chosen(bench, LONG):
-            one, two = bench.tool(replace(job, threads=1)), bench.tool(job)
+            commands = [bench.tool_command(replace(job, threads=count)) for count in (1, 2)]
+            runs = [bench.measure_once(command, 20) for command in 3 * commands]
+            one, two = (sorted(runs[i::2], key=lambda run: run.seconds)[1] for i in (0, 1))
             both = one.finished and two.finished
             if both and one.answer | {"seconds": 0} != two.answer | {"seconds": 0}:
                 bench.wrong_answers.append(f"{name}: the answer depends on the threads")

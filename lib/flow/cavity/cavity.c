@@ -67,6 +67,7 @@ static fourcolor_status open_cavity(const fc_task *task, void **state)
     self->task = task;
     self->last_threshold = INFINITY;
     self->has_more = true;
+    self->split = task->shards == 1; /* a lone shard need agree with no other */
     self->forecast = fourcolor__guess_cavity(task);
     *state = self;
     return FOURCOLOR_OK;
@@ -91,7 +92,9 @@ static fourcolor_status build(cavity *self)
         return FOURCOLOR_OK;
     }
     FC_TRY(fourcolor__forecast_cavity(&self->lassos, self->task, &self->forecast));
-    FC_TRY(fourcolor__field_fingerprint(&self->lassos.field, &self->split));
+    if (self->task->shards > 1) {
+        FC_TRY(fourcolor__field_fingerprint(&self->lassos.field, &self->split));
+    }
     self->has_more = true;
     return FOURCOLOR_OK;
 }

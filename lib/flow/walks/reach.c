@@ -2,7 +2,7 @@
 
 #include "support/jobs.h"
 
-enum { JOB_NODES = 16384, MOST_SWEEPS = 240, AHEAD = 32 };
+enum { JOB_NODES = 4096, MOST_SWEEPS = 240, AHEAD = 32 };
 
 /* A sum has settled when no sweep adds more than this, and diverges when one adds that much. */
 static const double SETTLED_REACH = 0.1;
@@ -17,8 +17,9 @@ typedef struct sweep {
     const fc_leaks *leaks; /* if these are summed, and neither reach nor sinks */
     size_t jobs;
     float (*entering)[3]; /* by node and port: the new sum over the walks that enter there */
-    double *rises;        /* by job */
+    double *largest;      /* by job: its rise, or its reach */
     double rise;          /* the most that the last sweep added to any sum */
+    double tail_weight;
 } sweep;
 
 typedef struct node_range {
@@ -95,30 +96,66 @@ static fourcolor_status step_along_edges(void *context, size_t job, unsigned wor
             sums[port] = sum;
         }
     }
-    work->rises[job] = rise;
+    work->largest[job] = rise;
     return FOURCOLOR_OK;
+}
+
+static fourcolor_status clear_sums(void *context, size_t job, unsigned worker)
+{
+    (void)worker;
+    const sweep *work = context;
+    const node_range range = range_of(work, job);
+    for (uint32_t node = range.first; node < range.end; node++) {
+        float *sums = sums_of(work, node);
+        sums[0] = sums[1] = sums[2] = 0;
+    }
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status add_job_tails(void *context, size_t job, unsigned worker)
+{
+    (void)worker;
+    const sweep *work = context;
+    const node_range range = range_of(work, job);
+    double most = 0;
+    for (uint32_t node = range.first; node < range.end; node++) {
+        const float *reach = work->network->nodes[node].reach;
+        float *sums = sums_of(work, node);
+        for (unsigned port = 0; port < 3; port++) {
+            sums[port] = fc_float_above(sums[port] + work->tail_weight * reach[port]);
+            most = fc_max(most, reach[port]);
+        }
+    }
+    work->largest[job] = most;
+    return FOURCOLOR_OK;
+}
+
+static fourcolor_status on_all_nodes(sweep *work, fc_job *job)
+{
+    return fourcolor__run_jobs(work->run, work->run->threads, work->jobs, job, work);
+}
+
+static double largest_of_jobs(const sweep *work)
+{
+    double largest = 0;
+    for (size_t job = 0; job < work->jobs; job++) {
+        largest = fc_max(largest, work->largest[job]);
+    }
+    return largest;
 }
 
 static fourcolor_status sweep_once(sweep *work)
 {
-    fc_run *run = work->run;
-    FC_TRY(fourcolor__run_jobs(run, run->threads, work->jobs, step_through_nodes, work));
-    FC_TRY(fourcolor__run_jobs(run, run->threads, work->jobs, step_along_edges, work));
-    work->rise = 0;
-    for (size_t job = 0; job < work->jobs; job++) {
-        work->rise = fc_max(work->rise, fc_up(work->rises[job]));
-    }
+    FC_TRY(on_all_nodes(work, step_through_nodes));
+    FC_TRY(on_all_nodes(work, step_along_edges));
+    work->rise = fc_up(largest_of_jobs(work));
     return FOURCOLOR_OK;
 }
 
 /* Sweeps up from 0. */
 static fourcolor_status approach(sweep *work, double settled)
 {
-    for (uint32_t node = 1; node <= work->network->count; node++) {
-        float *sums = sums_of(work, node);
-        sums[0] = sums[1] = sums[2] = 0;
-        FC_TRY(fc_poll_at(work->run, node));
-    }
+    FC_TRY(on_all_nodes(work, clear_sums));
     unsigned sweeps = 0;
     do {
         FC_TRY(sweep_once(work));
@@ -127,18 +164,11 @@ static fourcolor_status approach(sweep *work, double settled)
 }
 
 /* What further sweeps would add is at most `weight` times the reach, which may be the new one. */
-static fourcolor_status add_tails(const sweep *work, double weight)
+static fourcolor_status add_tails(sweep *work, double weight)
 {
-    fc_network *network = work->network;
-    for (uint32_t node = 1; node <= network->count; node++) {
-        const float *reach = network->nodes[node].reach;
-        float *sums = sums_of(work, node);
-        for (unsigned port = 0; port < 3; port++) {
-            sums[port] = fc_float_above(sums[port] + weight * reach[port]);
-            network->most_reach = fc_max(network->most_reach, reach[port]);
-        }
-        FC_TRY(fc_poll_at(work->run, node));
-    }
+    work->tail_weight = weight;
+    FC_TRY(on_all_nodes(work, add_job_tails));
+    work->network->most_reach = largest_of_jobs(work);
     return FOURCOLOR_OK;
 }
 
@@ -149,7 +179,6 @@ static fourcolor_status solve(sweep *work, bool *converges)
     if (!*converges) {
         return FOURCOLOR_OK;
     }
-    work->network->most_reach = 0;
     FC_TRY(add_tails(work, work->rise / (1 - work->rise)));
     if (work->network->has_sinks) {
         work->of_sinks = true;
@@ -174,8 +203,8 @@ static fourcolor_status open_sweep(fc_run *run, fc_network *network, uint32_t ti
     *work = (sweep){.run = run, .network = network, .time = time, .jobs = jobs};
     work->entering =
         fourcolor__allocate(&run->memory, (size_t)network->count + 1, sizeof *work->entering);
-    work->rises = fourcolor__allocate(&run->memory, jobs, sizeof *work->rises);
-    if (!work->entering || !work->rises) {
+    work->largest = fourcolor__allocate(&run->memory, jobs, sizeof *work->largest);
+    if (!work->entering || !work->largest) {
         return fc_memory_failure(&run->memory);
     }
     work->entering[0][FC_TO_NOTHING] = 0;
@@ -185,7 +214,7 @@ static fourcolor_status open_sweep(fc_run *run, fc_network *network, uint32_t ti
 static fourcolor_status close_sweep(sweep *work, fourcolor_status status)
 {
     fourcolor__release(&work->run->memory, work->entering);
-    fourcolor__release(&work->run->memory, work->rises);
+    fourcolor__release(&work->run->memory, work->largest);
     return status;
 }
 
