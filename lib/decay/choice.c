@@ -8,13 +8,14 @@ enum { PILOT_VERTICES = 1000 };
 /* The pilot of a job this long is enough to see that the centred recursion leads by this factor. */
 static const double FIRST_LOOK_WORK = 0.05, CLEAR_LEAD = 4;
 
-/* Leaves the cheaper of the two in `plain`. */
+/* Leaves the cheaper of the two in `plain`. It is held once, so other rivals do not hurry it. */
 static fourcolor_status contest(fc_deepening *plain, fc_deepening *centered, fc_goal goal)
 {
     fc_plan centered_plan;
     fc_plan plain_plan;
+    goal.rival_work = INFINITY;
     FC_TRY(fourcolor__plan_decay(centered, &goal, &centered_plan));
-    const double rival_work = fc_min(goal.rival_work, centered_plan.work);
+    const double rival_work = centered_plan.work;
     goal.rival_work = fc_min(rival_work, FIRST_LOOK_WORK);
     FC_TRY(fourcolor__plan_decay(plain, &goal, &plain_plan));
     if (plain_plan.work < CLEAR_LEAD * centered_plan.work) {

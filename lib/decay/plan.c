@@ -173,7 +173,7 @@ static double choose_effort(const forecast *view, const fc_goal *goal, double ef
         return effort > state->depth_limit || work_at(view, effort) > cap ? effort - grain(state)
                                                                           : effort;
     }
-    if (grain(state) < 1 && needed > WORTH_SCOUTING && state->spent < SCOUT_SHARE * needed / 8) {
+    if (grain(state) < 1 && needed > WORTH_SCOUTING && state->spent < SCOUT_SHARE * needed / 2) {
         const double scout = floor(effort_until(view, 0, SCOUT_SHARE * needed) + 0.5);
         const bool is_cheap = scout < effort && work_at(view, scout) < 2 * SCOUT_SHARE * needed;
         return is_cheap && scout >= fc_max(least_effort(state), 2) ? scout : effort;

@@ -2,8 +2,9 @@
 
 #include "driver/methods.h"
 
-/* A job forecast to take longer gets cheap passes first, so that a stop finds a good interval. */
-static const double LONG_WORK = 6;
+/* A job forecast to take longer gets cheap passes first, so that a stop finds a good interval.
+ * They also put a forecast to the test. */
+static const double LONG_WORK = 1;
 static const double WARM_UP_SHARE = 1.0 / 40;
 /* For each vertex: a pass with less than this overruns it, and hardly improves on the prior. */
 static const double LEAST_WARM_UP = 3e-6;
@@ -15,6 +16,8 @@ static const double TIMED_LEEWAY = 4;
 /* What approximate methods aim at while an exact count is wanted. */
 static const double STOPGAP_WIDTH = 2e-3;
 /* A pass falls far short if it ends this many times wider than planned. */
+static const double FIRST_HORIZON = 0.01, HORIZON_OF_VERTEX = 2e-6;
+static const double HORIZON_GROWTH = 6, LAST_HORIZON = 1000;
 static const double FAR_SHORT = 3;
 /* A method is dropped after this many passes in a row that hardly narrow the answer. */
 enum { MOST_STALLS = 4 };
@@ -189,7 +192,7 @@ static fourcolor_status run_pass(deepening *work, candidate *one, double forecas
 }
 
 /* The candidate that reaches the width soonest, or NULL. Plans above `most_work` may be missed. */
-static fourcolor_status find_cheapest(deepening *work, double most_work, candidate **cheapest)
+static fourcolor_status ask_all(deepening *work, double most_work, candidate **cheapest)
 {
     fc_shortfall *shortfall = work->shortfall;
     shortfall->work = INFINITY;
@@ -216,6 +219,25 @@ static fourcolor_status find_cheapest(deepening *work, double most_work, candida
     return FOURCOLOR_OK;
 }
 
+/*
+ * As ask_all, but in rounds with a growing horizon. An engine that is dear to plan then waits until
+ * all others have had their say, wherever it stands in the list.
+ */
+static fourcolor_status find_cheapest(deepening *work, double most_work, candidate **cheapest)
+{
+    double horizon = FIRST_HORIZON + HORIZON_OF_VERTEX * work->task.problem->vertex_count;
+    horizon = work->count > 1 ? fc_max(horizon, work->spent) : most_work;
+    for (;;) {
+        horizon = horizon < LAST_HORIZON ? fc_min(horizon, most_work) : most_work;
+        FC_TRY(ask_all(work, horizon, cheapest));
+        most_work = fc_min(most_work, work->shortfall->work);
+        if (most_work <= horizon) {
+            return FOURCOLOR_OK;
+        }
+        horizon *= HORIZON_GROWTH;
+    }
+}
+
 /* Runs the pass that narrows most within `allowance`, growing by steps, if there is one. */
 static fourcolor_status try_capped_pass(deepening *work, double allowance, bool *ran)
 {
@@ -229,7 +251,7 @@ static fourcolor_status try_capped_pass(deepening *work, double allowance, bool 
             if (one->method->is_exact) {
                 continue;
             }
-            FC_TRY(ask(work, one, cap, INFINITY));
+            FC_TRY(ask(work, one, cap, CAPPED_GROWTH * cap * work->task.shards));
             const fc_plan *plan = &one->plan;
             if (plan->pass_work > 0 && plan->pass_work <= 2 * cap && plan->pass_width < width) {
                 width = plan->pass_width;

@@ -9,7 +9,7 @@
 #include "flow/walks/walks.h"
 
 const fc_method *const fourcolor__methods[FC_MOST_METHODS + 1] = {
-    &fourcolor__flow_cavity,  &fourcolor__flow_whole,   &fourcolor__flow_buckets,
-    &fourcolor__flow_walks,   &fourcolor__flow_balls,   &fourcolor__decay_buckets,
-    &fourcolor__decay_method, &fourcolor__exact_method, NULL,
+    &fourcolor__flow_cavity,   &fourcolor__flow_whole,   &fourcolor__flow_buckets,
+    &fourcolor__flow_walks,    &fourcolor__flow_balls,   &fourcolor__decay_method,
+    &fourcolor__decay_buckets, &fourcolor__exact_method, NULL,
 };

@@ -5,6 +5,8 @@
 
 /* No tree is planned and run in less than this for each edge. */
 static const double LEAST_WORK_OF_EDGE = 3e-7;
+/* In a large graph the first orders alone take a quarter of this, whatever they find. */
+static const double LEAST_RIVAL_OF_EDGE = 1.2e-5, SMALL_EDGES = 10000;
 /* An integer that takes longer than this, and far longer than an interval, may be left out. */
 static const double PATIENCE = 10;
 static const double FAR_LONGER = 10;
@@ -98,7 +100,9 @@ static fourcolor_status plan_exact(void *state, const fc_goal *goal, const fc_an
     const fc_task *task = e->task;
     *plan = (fc_plan){.work = INFINITY, .pass_width = INFINITY};
     if (!e->network.run) {
-        if (LEAST_WORK_OF_EDGE * task->problem->edge_count > goal->rival_work) {
+        const double edges = task->problem->edge_count;
+        if (goal->rival_work < LEAST_WORK_OF_EDGE * edges ||
+            goal->rival_work < LEAST_RIVAL_OF_EDGE * (edges - SMALL_EDGES)) {
             return FOURCOLOR_OK;
         }
         FC_TRY(fourcolor__build_network(task->run, task->problem, &e->network));

@@ -10,6 +10,9 @@ enum {
     DIGITS_OF_WORD = 3
 };
 
+/* Marginals keep every table, so theirs come from fresh pages and not from the cache. */
+static const double WORK_OF_KEPT_WORD = 1.5e-8, CACHED_WORDS = 4e6;
+
 /* Offsets are 32 bits wide. */
 static const double MOST_ENTRIES = 0x1p31;
 
@@ -176,7 +179,9 @@ static void place(layout *l, fc_node *node)
     node->words = (uint32_t)fc_min(own.words, UINT32_MAX);
     node->kept_place = as_size(l->kept);
     *top += words;
-    l->kept += l->program->purpose.target_count == 0 ? 0 : is_leaf ? 2 * words : words;
+    const double kept = l->program->purpose.target_count == 0 ? 0 : is_leaf ? 2 * words : words;
+    l->kept += kept;
+    l->work += l->kept > CACHED_WORDS ? WORK_OF_KEPT_WORD * kept : 0;
     l->stack = fc_max(l->stack, l->top[0] + l->top[1]);
     for (unsigned i = 0; i < 2 && !is_leaf; i++) {
         l->top[!node->at_far_end] -= children[i].entries * children[i].words;

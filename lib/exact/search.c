@@ -13,8 +13,9 @@ enum { PROBED_SHARE = 16, MOST_MISSES = 2 };
 enum { SPARSE_DEGREE = 8, FEW_SLICED = 40 };
 
 /* The share of the work in prospect that may go to making it less. */
-static const double SEARCH_SHARE = 0.22;
+static const double SEARCH_SHARE = 0.22, FAR_BEHIND = 8;
 static const double MOST_SEARCH = 120;
+static const double LEISURE_TREES = 2000, LEAST_LEISURE = 2;
 /* The driver does not start a run of over a day, and its forecast should come soon. */
 static const double LONGEST_RUN = 86400;
 static const double MOST_SEARCH_IN_DOUBT = 1;
@@ -43,6 +44,12 @@ static double work_of_tree(const fc_search *search)
 {
     const double factors = search->network->factor_count;
     return factors * (1.5e-7 + 5e-7 * factors / (factors + 2e5));
+}
+
+/* Whether the rival leaves time for an order that slices a great deal. */
+static bool is_at_leisure(const fc_search *search, double rival_work)
+{
+    return rival_work > LEISURE_TREES * work_of_tree(search) + LEAST_LEISURE;
 }
 
 static double charge(const fc_program *program)
@@ -178,6 +185,19 @@ static bool is_due(const fc_search *search)
     }
 }
 
+/* After a hasty search by degree has failed. If these fail too, it waits until it is at leisure. */
+static fourcolor_status try_tubes(fc_search *search, fc_order failed)
+{
+    for (search->stage = BY_SWEEP; search->stage <= ROUND_RING; search->stage++) {
+        fc_order order = {.limit = failed.limit, .most_sliced = failed.most_sliced};
+        FC_TRY(is_due(search) ? try_quick_tree(search, &order) : FOURCOLOR_OK);
+    }
+    search->misses = 0;
+    search->is_put_off = !search->best.tree.network;
+    search->stage = search->is_put_off ? BY_DEGREE : search->stage;
+    return FOURCOLOR_OK;
+}
+
 static fourcolor_status take_quick_stage(fc_search *search, double rival_work)
 {
     const unsigned stage = search->stage;
@@ -188,14 +208,14 @@ static fourcolor_status take_quick_stage(fc_search *search, double rival_work)
     fc_order order = {.limit = stage == PROBE || !may_slice(search) ? FC_MAX_WIDTH
                                : stage == NARROWER                  ? search->width - 1
                                                                     : width_limit(search)};
-    const bool is_hasty = isfinite(rival_work) && is_sparse(search);
+    const bool is_hasty = !is_at_leisure(search, rival_work) && is_sparse(search);
     order.most_sliced = !may_slice(search)           ? 0
                         : stage == PROBE || is_hasty ? FEW_SLICED
                                                      : FC_MAX_SLICED;
     FC_TRY(try_quick_tree(search, &order));
-    search->is_put_off = stage == BY_DEGREE && is_hasty && !order.found;
-    if (search->is_put_off) {
-        return FOURCOLOR_OK;
+    search->is_put_off = false;
+    if (stage == BY_DEGREE && is_hasty && !order.found) {
+        return try_tubes(search, order);
     }
     if (stage == BY_DEGREE || stage == NARROWER) {
         search->width = order.found ? order.width : 0;
@@ -239,6 +259,12 @@ static bool is_outdone(const fc_search *search, double rival_work)
     return is_sparse(search) && isfinite(work) && 1e-3 * sqrt(sqrt(1e3 * work)) > rival_work;
 }
 
+/* A search that is far behind its rival seldom catches up, and gets less. */
+static double share_for(double own, double rival_work)
+{
+    return own > FAR_BEHIND * rival_work ? SEARCH_SHARE / 4 : SEARCH_SHARE;
+}
+
 static bool annealing_may_pay(const fc_search *search, double own, double rival_work)
 {
     if (!fc_can_anneal(search->network) || !search->best.tree.network) {
@@ -249,7 +275,7 @@ static bool annealing_may_pay(const fc_search *search, double own, double rival_
                         fc_max(1e14 / pow(8, search->rounds), 8);
     const double longest = longest_run(search);
     const double prospect = fc_min(fc_min(own, rival_work), longest);
-    const double share = SEARCH_SHARE / (1 + log10(fc_max(prospect, 1)));
+    const double share = share_for(own, rival_work) / (1 + log10(fc_max(prospect, 1)));
     const double most = own > longest ? MOST_SEARCH_IN_DOUBT : MOST_SEARCH;
     const bool is_stuck = isinf(own) && search->misses > FC_MOST_TRIALS;
     return hope < prospect && !is_stuck &&
@@ -267,10 +293,10 @@ static bool may_pay(const fc_search *search, double rival_work)
         return search->stage == ANNEALING && annealing_may_pay(search, own, rival_work);
     }
     if (search->is_put_off) {
-        return isinf(rival_work);
+        return is_at_leisure(search, rival_work);
     }
-    return search->stage <= BY_DEGREE ||
-           search->spent + 3 * work_of_tree(search) < SEARCH_SHARE * fc_min(own, rival_work);
+    return search->stage <= BY_DEGREE || search->spent + 3 * work_of_tree(search) <
+                                             share_for(own, rival_work) * fc_min(own, rival_work);
 }
 
 fourcolor_status fourcolor__search(fc_search *search, double rival_work)

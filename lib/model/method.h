@@ -35,7 +35,10 @@ typedef struct fc_goal {
     bool relative;
     /* The next pass should cost no more than this, and then do the best that it can for it. */
     double pass_work;
-    /* Another way costs this much. Planning spends a small part of it at most, and may give up. */
+    /*
+     * No pass that costs more than this is of interest. Planning spends a small part of it at most,
+     * and may give up. The driver may ask again with more.
+     */
     double rival_work;
 } fc_goal;
 

@@ -62,7 +62,7 @@ static fourcolor_status plan(void *state, const fc_goal *goal, const fc_answer *
     own->is_capped = pass_work < work;
     own->plan = (fc_plan){
         .work = INFINITY, .bytes = own->bytes, .split = own->split, .obstacle = own->obstacle};
-    if (isfinite(work) && work <= goal->rival_work) {
+    if (isfinite(work) && pass_work <= goal->rival_work) {
         own->plan.work = work;
         own->plan.pass_work = pass_work;
         own->plan.pass_width = fc_min(0.9 * goal->width * work / pass_work, 1 + 1 / pass_work);
@@ -161,14 +161,23 @@ static void assert_says(const char *words)
 static void the_cheapest_runs_and_its_rivals_know_its_price(void **state)
 {
     (void)state;
-    mocks[FLOW].work = 2;
-    mocks[DECAY].work = 1;
-    mocks[EXACT].work = 3;
+    mocks[FLOW].work = 0.002;
+    mocks[DECAY].work = 0.001;
+    mocks[EXACT].work = 0.004;
     assert_count(FOURCOLOR_OK, "D");
     assert_int_equal(fourcolor_result_method(result), FOURCOLOR_DECAY);
-    assert_true(mocks[DECAY].rival_work == 2 && mocks[EXACT].rival_work == 1);
+    assert_true(mocks[DECAY].rival_work == 0.002 && mocks[EXACT].rival_work == 0.001);
     assert_int_equal(fourcolor_options_set_method(options, FOURCOLOR_FLOW), 0);
     assert_count(FOURCOLOR_OK, "F");
+}
+
+static void an_engine_that_stands_first_still_waits_for_a_cheap_rival(void **state)
+{
+    (void)state;
+    mocks[FLOW].work = 50;
+    mocks[EXACT].work = 0.03;
+    assert_count(FOURCOLOR_OK, "E");
+    assert_true(mocks[FLOW].rival_work < 0.3);
 }
 
 static void a_trivial_exact_count_asks_no_other(void **state)
@@ -272,15 +281,15 @@ static void a_time_limit_tries_what_may_fit_and_else_ends_early(void **state)
 static void a_shard_keeps_to_its_first_split(void **state)
 {
     (void)state;
-    mocks[FLOW] = (mock){.work = 1, .later_work = 5, .overrun = 2, .split = 7};
-    mocks[DECAY].work = 2;
-    mocks[EXACT] = (mock){.work = 3, .split = 7};
+    mocks[FLOW] = (mock){.work = 0.1, .later_work = 0.5, .overrun = 2, .split = 7};
+    mocks[DECAY].work = 0.2;
+    mocks[EXACT] = (mock){.work = 0.3, .split = 7};
     assert_int_equal(fourcolor_options_set_shard(options, 0, 1), 0);
     assert_count(FOURCOLOR_OUT_OF_REACH, "FFFFF");
     mocks[FLOW].passes = 0;
     mocks[DECAY].split = 7;
     assert_count(FOURCOLOR_OK, "FD");
-    mocks[FLOW] = (mock){.work = 1, .split = 0};
+    mocks[FLOW] = (mock){.work = 0.1, .split = 0};
     assert_count(FOURCOLOR_OK, "D");
 }
 
@@ -309,6 +318,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(the_cheapest_runs_and_its_rivals_know_its_price),
+        TEST(an_engine_that_stands_first_still_waits_for_a_cheap_rival),
         TEST(a_trivial_exact_count_asks_no_other),
         TEST(a_long_job_warms_up_for_a_small_share),
         TEST(an_exact_count_out_of_time_gets_an_interval_from_another_method),

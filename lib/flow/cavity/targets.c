@@ -12,7 +12,8 @@ static const double ENTRY_WORK = 6e-8;
 /* Larger patches are tried while the last left less than this share unmet, or while they are cheap.
  */
 static const double PAYING_SHARE = 0.95;
-static const double TRIAL_WORK = 1;
+static const double TRIAL_WORK = 0.5;
+static const double HOPELESS_SHARE = 0.85;
 
 typedef struct sweep {
     const fc_lassos *lassos;
@@ -103,6 +104,10 @@ fourcolor_status fourcolor__narrow_targets(const fc_lassos *lassos, const fc_tas
 {
     sweep work = {.lassos = lassos, .task = task, .goal = goal, .answer = answer};
     FC_TRY(sweep_targets(&work, threshold));
+    /* If the long cycles alone are too much, patches do not help. */
+    if (work.unmet > HOPELESS_SHARE * task->target_count + 1) {
+        return FOURCOLOR_OK;
+    }
     bool pays = true;
     for (work.exits = FIRST_EXITS; work.exits <= FC_MOST_EXITS && work.unmet > 0; work.exits++) {
         const double before = work.unmet;

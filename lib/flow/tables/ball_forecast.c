@@ -3,7 +3,7 @@
 #include "flow/tables/likeness.h"
 #include "support/jobs.h"
 
-enum { SOLVED_SAMPLES = 6, SORTED_SAMPLES = 256, LOW_RUNG = 2, HIGH_RUNG = 4 };
+enum { SOLVED_SAMPLES = 6, SORTED_SAMPLES = 256, LIST_SAMPLES = 64, LOW_RUNG = 2, HIGH_RUNG = 4 };
 /* The lower rungs, and the classes that are rare, add this much to the last rung's work. */
 static const double LADDER_OVERHEAD = 1.8;
 /* A guess at the width once a ball is the whole graph, and at its fall on each further rung. */
@@ -12,22 +12,41 @@ static const double WHOLE_RATIO = 0.7;
 static const double VERTEX_WORK = 1e-7;
 /* The smallest balls cost more to sort than their size says. */
 static const double SORTED_TERM_WORK = 1.2e-6;
-static const double SURVEY_WORK = 1e-5;
-
-double fourcolor__least_ball_work(const fc_task *task)
-{
-    const double vertices = task->problem->vertex_count;
-    /* Among many targets the survey itself settles most, so it is worth a larger share. */
-    const double margin = task->target_count > vertices / 2 ? 2 : 10;
-    const double survey = task->problem->lists ? margin * SURVEY_WORK * vertices : 0;
-    return survey + (task->target_count > 0 ? 0.02 + VERTEX_WORK * vertices
-                                            : 0.3 + 5 * VERTEX_WORK * vertices);
-}
+/* For each vertex. Only in a bipartite graph does the survey need no pushes. */
+static const double SURVEY_WORK = 1e-5, PUSHING_WORK = 1e-4;
+/* Among dense sinks the samples are slow, and so are the balls. */
+static const double DENSE_WORK = 2;
 
 /* Spread by the golden ratio, so that no period of a lattice is favoured. */
 static uint32_t sample(uint32_t index, uint32_t count)
 {
     return (uint32_t)((uint64_t)((index + 1) * UINT32_C(0x9e3779b9)) * count >> 32);
+}
+
+static bool has_dense_sinks(const fc_problem *problem)
+{
+    unsigned short_lists = 0;
+    for (uint32_t i = 0; i < LIST_SAMPLES; i++) {
+        short_lists += fc_state_count(fc_list(problem, sample(i, problem->vertex_count))) < 4;
+    }
+    return short_lists > LIST_SAMPLES / 12;
+}
+
+double fourcolor__least_ball_work(const fc_task *task, bool is_bipartite)
+{
+    const double vertices = task->problem->vertex_count;
+    const double base =
+        task->target_count > 0 ? 0.02 + VERTEX_WORK * vertices : 0.3 + 5 * VERTEX_WORK * vertices;
+    if (!task->problem->lists) {
+        return base;
+    }
+    /* Among many targets the survey itself settles most, so it is worth a larger share. */
+    const double margin = task->target_count > vertices / 2 ? 2 : 10;
+    if (has_dense_sinks(task->problem)) {
+        return DENSE_WORK + margin * PUSHING_WORK * vertices;
+    }
+    return base +
+           margin * (is_bipartite ? SURVEY_WORK * vertices : PUSHING_WORK * (vertices + 1000));
 }
 
 typedef struct sampling {

@@ -19,7 +19,7 @@ typedef struct fc_ball_model {
 } fc_ball_model;
 
 /* Against a rival that needs less than this, balls are not worth sampling. */
-double fourcolor__least_ball_work(const fc_task *task);
+double fourcolor__least_ball_work(const fc_task *task, bool is_bipartite);
 
 fourcolor_status fourcolor__ball_model(const fc_task *task, const fc_ground *ground,
                                        uint32_t largest, fc_ball_model *model);

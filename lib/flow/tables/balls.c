@@ -65,10 +65,14 @@ static fourcolor_status count_near_targets(balls *state, double width)
 }
 
 /* Put off until the first plan that has a chance against its rivals. */
-static fourcolor_status prepare(balls *state)
+static fourcolor_status prepare(balls *state, double rival_work)
 {
     const fc_task *task = state->task;
-    FC_TRY(fourcolor__ground_build(task, &state->ground));
+    FC_TRY(state->ground.host.across ? FOURCOLOR_OK
+                                     : fourcolor__ground_build(task, &state->ground));
+    if (rival_work < fourcolor__least_ball_work(task, state->ground.is_bipartite)) {
+        return FOURCOLOR_OK;
+    }
     FC_TRY(fourcolor__ground_survey(task->run, &state->ground));
     state->share = fourcolor__share_of(&state->ground.terms, task->shard, task->shards);
     FC_TRY(fourcolor__classes_open(task->run, &state->ground, &state->share, &state->classes));
@@ -105,7 +109,7 @@ static double work_to_reach(const balls *state, double width, double now)
 }
 
 /* Where a ball is nearly a tree it gains little, and other engines do far better. */
-static fourcolor_status prepare_if_suited(balls *state)
+static fourcolor_status prepare_if_suited(balls *state, double rival_work)
 {
     const fc_task *task = state->task;
     fc_layers ball;
@@ -113,7 +117,7 @@ static fourcolor_status prepare_if_suited(balls *state)
         fourcolor__layers_build(task->run, task->problem, FC_TELLING_BALL, &ball);
     state->is_unsuited = fc_is_nearly_tree(&ball);
     fourcolor__release(&task->run->memory, ball.vertices);
-    return status != FOURCOLOR_OK || state->is_unsuited ? status : prepare(state);
+    return status != FOURCOLOR_OK || state->is_unsuited ? status : prepare(state, rival_work);
 }
 
 static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_answer *so_far,
@@ -128,8 +132,8 @@ static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_
     }
     const double width = goal->relative ? goal->width / 6 : goal->width;
     if (!state->is_prepared && !state->is_unsuited &&
-        goal->rival_work >= fourcolor__least_ball_work(state->task)) {
-        FC_TRY(prepare_if_suited(state));
+        goal->rival_work >= fourcolor__least_ball_work(state->task, true)) {
+        FC_TRY(prepare_if_suited(state, goal->rival_work));
         const bool has_biases = state->ground.to_sink && state->task->target_count > 0;
         FC_TRY(has_biases ? count_near_targets(state, width) : FOURCOLOR_OK);
     }

@@ -133,8 +133,10 @@ static double work_among_sinks(const fc_whole_model *model, double width)
 {
     const fc_host *host = &model->ground->host;
     const double targets = model->task->target_count;
-    const double after_a_second = pow((double)host->sink_count / host->vertex_count, 3) *
-                                  (targets > 0 ? 5 : 0.6 * host->vertex_count);
+    const double vertices = host->vertex_count;
+    const double after_a_second =
+        pow(host->sink_count / vertices, 3) *
+        (targets > 0 ? 5 : 0.6 * vertices * pow(fc_min(vertices / 1000, 1), 0.7));
     return fc_max(targets, 1) * pow(after_a_second / width, 4);
 }
 
