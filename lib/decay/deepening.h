@@ -19,6 +19,7 @@ typedef struct fc_deepening {
     /* The pass planned. */
     double next_effort, goal;
     fc_load load;
+    double last_needed, next_needed; /* the work forecast before the last pass, and the next */
 } fc_deepening;
 
 /*

@@ -187,6 +187,7 @@ static fourcolor_status run_pass(void *opened, fc_answer *answer)
     }
     if (status == FOURCOLOR_OK) {
         state->effort = state->next_effort;
+        state->last_needed = state->next_needed;
         state->tally = sum;
         state->spent += state->load.total_work;
         state->is_checked = false;

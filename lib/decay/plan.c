@@ -8,6 +8,9 @@ static const double PILOT_SHARE = 0.02, CAPPED_PILOT_SHARE = 0.1, FOLLOWING_SHAR
 static const double LEAST_SERVED = 0.005;
 /* A sample misjudges the width by tens of percent, so a cheap whole pass goes before a dear one. */
 static const double SCOUT_SHARE = 1.0 / 24, WORTH_SCOUTING = 1e-3;
+/* A forecast that rose with the last pass is likely to rise again, so the next scout goes further.
+ */
+static const double RISING = 1.3, WARY_SCOUT_SHARE = 1.0 / 7;
 /* A count that lands short costs a few more blocks, but a marginal has to be done again. */
 static const double COUNT_AIM = 0.98, MARGINAL_AIM = 0.85;
 static const double SLOW_WORK = 60;
@@ -173,9 +176,11 @@ static double choose_effort(const forecast *view, const fc_goal *goal, double ef
         return effort > state->depth_limit || work_at(view, effort) > cap ? effort - grain(state)
                                                                           : effort;
     }
-    if (grain(state) < 1 && needed > WORTH_SCOUTING && state->spent < SCOUT_SHARE * needed / 2) {
-        const double scout = floor(effort_until(view, 0, SCOUT_SHARE * needed) + 0.5);
-        const bool is_cheap = scout < effort && work_at(view, scout) < 2 * SCOUT_SHARE * needed;
+    const bool is_rising = state->effort >= 0 && needed > RISING * state->last_needed;
+    const double allowed = (is_rising ? WARY_SCOUT_SHARE : SCOUT_SHARE) * needed;
+    if (grain(state) < 1 && needed > WORTH_SCOUTING && state->spent < allowed / 2) {
+        const double scout = floor(effort_until(view, 0, allowed) + 0.5);
+        const bool is_cheap = scout < effort && work_at(view, scout) < 2 * allowed;
         return is_cheap && scout >= fc_max(least_effort(state), 2) ? scout : effort;
     }
     return effort;
@@ -204,6 +209,7 @@ fourcolor_status fourcolor__plan_decay(fc_deepening *state, const fc_goal *goal,
         plan->pass_work = fc_max(work_at(&view, effort), FC_QUERY_WORK);
         plan->pass_width = goal->relative ? expm1(width) : width;
         state->next_effort = effort;
+        state->next_needed = needed;
         state->load =
             (fc_load){(int32_t)ceil(effort),
                       fourcolor__pilot_outlook(&state->pilot, ceil(effort)).work, plan->pass_work};

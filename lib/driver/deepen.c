@@ -18,7 +18,7 @@ static const double STOPGAP_WIDTH = 2e-3;
 /* A pass falls far short if it ends this many times wider than planned. */
 static const double FIRST_HORIZON = 0.01, HORIZON_OF_VERTEX = 2e-6;
 static const double HORIZON_GROWTH = 6, LAST_HORIZON = 1000;
-static const double FAR_SHORT = 3;
+static const double FAR_SHORT = 3, USUAL_OVERRUN = 4;
 /* A method is dropped after this many passes in a row that hardly narrow the answer. */
 enum { MOST_STALLS = 4 };
 
@@ -278,6 +278,21 @@ static bool deserves_warm_up(const deepening *work, double needed)
            allowance * work->task.shards > LEAST_WARM_UP * work->task.problem->vertex_count;
 }
 
+/* Forecasts of marginals can be far too low. A pass should end while the runner-up is of use. */
+static fourcolor_status limit_overrun(deepening *work, candidate *cheapest)
+{
+    double runner_up = INFINITY;
+    for (const candidate *one = work->candidates; one < work->candidates + work->count; one++) {
+        runner_up = one == cheapest ? runner_up : fc_min(runner_up, one->plan.work);
+    }
+    if (work->task.target_count == 0 || cheapest->method->is_exact || isinf(runner_up)) {
+        return FOURCOLOR_OK;
+    }
+    const double most = fc_max(USUAL_OVERRUN * cheapest->plan.work, runner_up / 2);
+    FC_TRY(ask(work, cheapest, most, most));
+    return cheapest->plan.pass_work > 0 ? FOURCOLOR_OK : ask(work, cheapest, INFINITY, INFINITY);
+}
+
 /* One more pass, or the reason why there is none. */
 static fourcolor_status advance(deepening *work)
 {
@@ -314,7 +329,8 @@ static fourcolor_status advance(deepening *work)
     if (!cheapest || needed > (is_timed ? TIMED_LEEWAY : 1) * affordable) {
         return FOURCOLOR_OUT_OF_REACH;
     }
-    return run_pass(work, cheapest, needed);
+    FC_TRY(limit_overrun(work, cheapest));
+    return cheapest->plan.pass_work > 0 ? run_pass(work, cheapest, needed) : FOURCOLOR_OK;
 }
 
 /* A fixed depth asks for its estimate, and marginals need a count known not to be 0. */
