@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import checks
+import drawn
 import peers
 import surface
 import targets
@@ -26,6 +27,7 @@ GROUPS = {
         surface.readers,
         surface.overheads,
         checks.auto,
+        drawn.drawn,
         checks.scaling,
         checks.threads,
         checks.stopping,
