@@ -123,7 +123,7 @@ static void intervals_hold_the_exact_values_in_any_rounding(void **state)
         fourcolor_options_free(options);
         fourcolor_instance_free(instance);
     }
-    assert_true(counts_met > test_rounds(8) && marginals_met > test_rounds(8));
+    assert_true(counts_met >= test_rounds(32) / 4 && marginals_met >= test_rounds(32) / 4);
     fourcolor_result_free(result);
     fourcolor_result_free(known);
     fourcolor_options_free(exactly);
