@@ -198,6 +198,7 @@ static fourcolor_status sample_terms(fc_run *run, fc_meeting *meeting, fc_cycles
     const fc_network *network = meeting->network;
     const uint32_t samples = (uint32_t)fc_clamp(floor(network->mainland / 64.0),
                                                 (fc_interval){LEAST_SAMPLES, MOST_SAMPLES});
+    double heaviest = 0;
     for (uint32_t i = 0; i < samples && network->mainland > 0; i++) {
         const double share = (i + 0.5) / samples;
         const double nodes = 2 * share * network->mainland / samples;
@@ -207,6 +208,7 @@ static fourcolor_status sample_terms(fc_run *run, fc_meeting *meeting, fc_cycles
             if (has_term(network, slot)) {
                 const fc_met met = cycles_through(meeting, slot);
                 forecast->found += widths * fabs(met.found);
+                heaviest = fc_max(heaviest, widths * fabs(met.found));
                 /* The sums to the sinks are still those of the whole network: about twice too much.
                  */
                 forecast->found += nodes * through_sinks(network, slot);
@@ -216,6 +218,8 @@ static fourcolor_status sample_terms(fc_run *run, fc_meeting *meeting, fc_cycles
             }
         }
     }
+    /* In a large network, a short cycle that is met by chance would stand for thousands. */
+    forecast->found -= samples == MOST_SAMPLES ? heaviest : 0;
     return FOURCOLOR_OK;
 }
 

@@ -8,8 +8,12 @@ static const double LAST_THRESHOLD = 1e-14;
 static const fc_interval LIFT_THRESHOLDS = {0.001, 0.005};
 /* The reach lags behind the network as it thins, which a sample cannot see. */
 static const double TAIL_MARGIN = 1.45;
-/* In the first order the tails are most of the width, and a pass that just misses is done again. */
-static const double FIRST_ORDER_TAIL_MARGIN = 1.7;
+/*
+ * In the first order the tails are most of the width, and a pass that just misses is done again.
+ * In a smaller network the sample is smaller, and the cycles that it misses count for more.
+ */
+static const fc_interval FIRST_ORDER_TAIL_MARGINS = {1.55, 1.95};
+static const double MARGIN_NODES = 2e4;
 /* A sum gets a preview if it is long, both in all and for each node. */
 static const double LEAST_PREVIEWED_WORK = 4;
 static const double LEAST_PREVIEWED_NODE_WORK = 5e-6;
@@ -75,9 +79,12 @@ static fourcolor_status add_first_order_rung(fc_forecaster *forecaster, fc_ladde
     const bool has_preview = cycles.work > LEAST_PREVIEWED_WORK * forecaster->shards &&
                              cycles.work > LEAST_PREVIEWED_NODE_WORK * network->mainland;
     const double floor = cycles.found + fc_width(network->ln_base);
+    const double margin =
+        fc_clamp(FIRST_ORDER_TAIL_MARGINS.lo + MARGIN_NODES / (network->count + 1),
+                 FIRST_ORDER_TAIL_MARGINS);
     ladder->rungs[ladder->count++] = (fc_rung){{lift_threshold, threshold, {0, false}, has_preview},
                                                lifts_work(forecaster, lift_threshold) + cycles.work,
-                                               1.1 * floor + FIRST_ORDER_TAIL_MARGIN * cycles.tail,
+                                               1.1 * floor + margin * cycles.tail,
                                                0.7 * floor + cycles.tail,
                                                0.7 * floor};
     ladder->is_complete = ladder->count == FC_MOST_RUNGS || threshold < LAST_THRESHOLD ||
