@@ -10,6 +10,8 @@ static const double LADDER_OVERHEAD = 1.8;
 static const double WHOLE_WIDTH = 0.1;
 static const double WHOLE_RATIO = 0.7;
 static const double VERTEX_WORK = 1e-7;
+/* No count takes less, as ordering and sorting the terms is most of it. */
+static const double COUNTED_VERTEX_WORK = 3e-6;
 /* The smallest balls cost more to sort than their size says. */
 static const double SORTED_TERM_WORK = 1.2e-6;
 /* For each vertex. Only in a bipartite graph does the survey need no pushes. */
@@ -35,8 +37,8 @@ static bool has_dense_sinks(const fc_problem *problem)
 double fourcolor__least_ball_work(const fc_task *task, bool is_bipartite)
 {
     const double vertices = task->problem->vertex_count;
-    const double base =
-        task->target_count > 0 ? 0.02 + VERTEX_WORK * vertices : 0.3 + 5 * VERTEX_WORK * vertices;
+    const double base = task->target_count > 0 ? 0.02 + VERTEX_WORK * vertices
+                                               : 0.3 + COUNTED_VERTEX_WORK * vertices;
     if (!task->problem->lists) {
         return base;
     }
