@@ -256,8 +256,7 @@ static fourcolor_status run_schedule(buckets *self, const fc_schedule *schedule,
     fourcolor__trend_learn(&self->trend, fc_width(ln) / fc_site_count(self->task->problem));
     const fc_interval share = {isinf(ln.lo) ? ln.lo : fc_down(ln.lo / self->task->shards),
                                isinf(ln.hi) ? ln.hi : fc_up(ln.hi / self->task->shards)};
-    fc_narrow_ln(answer, share,
-                 fc_width(share) < fc_width(answer->ln) ? fc_middle(share) : answer->ln_estimate);
+    fc_offer_ln(answer, share, fc_middle(share));
     return status;
 }
 

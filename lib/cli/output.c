@@ -10,20 +10,9 @@ static atomic_int write_error;
 
 void put_strings(const char *const *strings)
 {
-    char joined[512];
-    size_t used = 0;
     for (; *strings; strings++) {
-        const size_t length = strlen(*strings);
-        if (length <= sizeof joined - used) {
-            memcpy(joined + used, *strings, length);
-            used += length;
-        } else {
-            (void)fwrite_unlocked(joined, 1, used, stdout);
-            (void)fwrite_unlocked(*strings, 1, length, stdout);
-            used = 0;
-        }
+        (void)fwrite_unlocked(*strings, 1, strlen(*strings), stdout);
     }
-    (void)fwrite_unlocked(joined, 1, used, stdout);
 }
 
 bool output_is_sound(void)

@@ -38,10 +38,7 @@ static fourcolor_status pair_up(fc_run *run, const fc_problem *graph, fc_arc *ar
         for (uint32_t arc = graph->first[parent]; arc < graph->first[parent + 1]; arc++) {
             FC_TRY(fc_poll_at(run, arc));
             const uint32_t child = graph->neighbors[arc];
-            uint32_t back = graph->first[child];
-            while (graph->neighbors[back] != parent) {
-                back++;
-            }
+            const uint32_t back = graph->first[child] + fc_place_among(graph, child, parent);
             arcs[arc] = (fc_arc){child, back, message, fc_degree(graph, child) - 1};
         }
     }

@@ -15,10 +15,13 @@ static const double CAPPED_GROWTH = 8;
 static const double TIMED_LEEWAY = 4;
 /* What approximate methods aim at while an exact count is wanted. */
 static const double STOPGAP_WIDTH = 2e-3;
-/* A pass falls far short if it ends this many times wider than planned. */
+/* Plans are first asked for up to this much work, then for more and more, and at last for any. */
 static const double FIRST_HORIZON = 0.01, HORIZON_OF_VERTEX = 2e-6;
 static const double HORIZON_GROWTH = 6, LAST_HORIZON = 1000;
-static const double FAR_SHORT = 3, USUAL_OVERRUN = 4;
+/* A pass of marginals may always cost this many times its forecast. */
+static const double USUAL_OVERRUN = 4;
+/* A pass falls far short if it ends this many times wider than planned. */
+static const double FAR_SHORT = 3;
 /* A method is dropped after this many passes in a row that hardly narrow the answer. */
 enum { MOST_STALLS = 4 };
 

@@ -1,27 +1,17 @@
 #include "model/instance.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
-
-enum { MOST_DIGITS = 10 };
-
-/* By hand, since printf would take longer over a million names than reading them did. */
-static fc_text number_text(uint32_t number, char room[MOST_DIGITS])
-{
-    size_t start = MOST_DIGITS;
-    do {
-        room[--start] = (char)('0' + number % 10);
-        number /= 10;
-    } while (number > 0);
-    return (fc_text){room + start, MOST_DIGITS - start};
-}
 
 size_t fourcolor__vertex_name(const fourcolor_instance *instance, uint32_t vertex, char *buffer,
                               size_t size)
 {
     const fc_names *names = &instance->names;
-    char room[MOST_DIGITS];
-    const fc_text name = vertex < names->count ? fourcolor__names_at(names, vertex)
-                                               : number_text(vertex + names->first_number, room);
+    if (vertex >= names->count) {
+        return (size_t)snprintf(buffer, size, "%" PRIu32, vertex + names->first_number);
+    }
+    const fc_text name = fourcolor__names_at(names, vertex);
     if (size > 0) {
         const size_t kept = name.length < size ? name.length : size - 1;
         memcpy(buffer, name.bytes, kept);

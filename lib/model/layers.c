@@ -19,11 +19,8 @@ static uint32_t *place_of(const search *work, site at)
         return &work->place[at.ends[0]];
     }
     const unsigned lower = at.ends[1] < at.ends[0];
-    uint32_t slot = work->problem->first[at.ends[lower]];
-    while (work->problem->neighbors[slot] != at.ends[!lower]) {
-        slot++;
-    }
-    return &work->place[slot];
+    return &work->place[work->problem->first[at.ends[lower]] +
+                        fc_place_among(work->problem, at.ends[lower], at.ends[!lower])];
 }
 
 static void meet(search *work, fc_layers *layers, fc_layered_vertex *from, site neighbor)

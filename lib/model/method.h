@@ -77,6 +77,12 @@ static inline void fc_narrow_ln(fc_answer *answer, fc_interval ln, double estima
     answer->ln_estimate = estimate;
 }
 
+/* As fc_narrow_ln, but a pass that ends wider than what was known leaves the estimate alone. */
+static inline void fc_offer_ln(fc_answer *answer, fc_interval ln, double estimate)
+{
+    fc_narrow_ln(answer, ln, fc_width(ln) < fc_width(answer->ln) ? estimate : answer->ln_estimate);
+}
+
 static inline void fc_narrow_probability(fc_answer *answer, size_t index, fc_interval probability,
                                          double estimate)
 {

@@ -160,12 +160,7 @@ static void folding_finds_the_extremes(void **state)
 static fourcolor_status count(const char *recipe, unsigned pin_percent,
                               const fourcolor_options *options, fc_interval *ln)
 {
-    edge_list graph = generate_edges(recipe);
-    fourcolor_instance *instance = edge_list_instance(&graph);
-    uint64_t *pins = generate_pins(&graph, FOURCOLOR_COLORINGS, 4, pin_percent, 1);
-    apply_restrictions(instance, pins);
-    free(pins);
-    edge_list_free(&graph);
+    fourcolor_instance *instance = generate_pinned(recipe, pin_percent, 1);
     fourcolor_result *result = fourcolor_result_new(NULL);
     const fourcolor_status status = fourcolor_count(instance, options, result);
     *ln = (fc_interval){fourcolor_result_ln_lower(result), fourcolor_result_ln_upper(result)};

@@ -66,3 +66,14 @@ void apply_restrictions(fourcolor_instance *instance, const uint64_t *allowed)
         }
     }
 }
+
+fourcolor_instance *generate_pinned(const char *recipe, unsigned percent, uint64_t seed)
+{
+    edge_list graph = generate_edges(recipe);
+    fourcolor_instance *instance = edge_list_instance(&graph);
+    uint64_t *pins = generate_pins(&graph, FOURCOLOR_COLORINGS, 4, percent, seed);
+    apply_restrictions(instance, pins);
+    free(pins);
+    edge_list_free(&graph);
+    return instance;
+}

@@ -57,6 +57,9 @@ uint64_t *generate_pins(const edge_list *graph, fourcolor_model model, unsigned 
 uint64_t *generate_lists(const edge_list *graph, unsigned colors, uint64_t seed);
 void apply_restrictions(fourcolor_instance *instance, const uint64_t *allowed);
 
+/* 4-colourings of the recipe's graph, with such pins. */
+fourcolor_instance *generate_pinned(const char *recipe, unsigned percent, uint64_t seed);
+
 /* The neighbours of v are neighbors[first[v]] up to, but without, neighbors[first[v + 1]]. */
 typedef struct adjacency_list {
     size_t *first;

@@ -179,7 +179,7 @@ static fourcolor_status count(cavity *self, fc_answer *answer)
     double estimate;
     FC_TRY(fourcolor__bound_bethe(&self->lassos, (fc_deal){task->shard, task->shards},
                                   self->threshold, &ln, &estimate));
-    fc_narrow_ln(answer, ln, fc_width(ln) < fc_width(answer->ln) ? estimate : answer->ln_estimate);
+    fc_offer_ln(answer, ln, estimate);
     return FOURCOLOR_OK;
 }
 

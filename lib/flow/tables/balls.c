@@ -68,8 +68,6 @@ static fourcolor_status count_near_targets(balls *state, double width)
 static fourcolor_status prepare(balls *state, double rival_work)
 {
     const fc_task *task = state->task;
-    FC_TRY(state->ground.host.across ? FOURCOLOR_OK
-                                     : fourcolor__ground_build(task, &state->ground));
     if (rival_work < fourcolor__least_ball_work(task, state->ground.is_bipartite)) {
         return FOURCOLOR_OK;
     }
@@ -109,7 +107,7 @@ static double work_to_reach(const balls *state, double width, double now)
 }
 
 /* Where a ball is nearly a tree it gains little, and other engines do far better. */
-static fourcolor_status prepare_if_suited(balls *state, double rival_work)
+static fourcolor_status build_ground_if_suited(balls *state)
 {
     const fc_task *task = state->task;
     fc_layers ball;
@@ -117,7 +115,8 @@ static fourcolor_status prepare_if_suited(balls *state, double rival_work)
         fourcolor__layers_build(task->run, task->problem, FC_TELLING_BALL, &ball);
     state->is_unsuited = fc_is_nearly_tree(&ball);
     fourcolor__release(&task->run->memory, ball.vertices);
-    return status != FOURCOLOR_OK || state->is_unsuited ? status : prepare(state, rival_work);
+    FC_TRY(status);
+    return state->is_unsuited ? FOURCOLOR_OK : fourcolor__ground_build(task, &state->ground);
 }
 
 static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_answer *so_far,
@@ -133,7 +132,8 @@ static fourcolor_status plan_balls(void *context, const fc_goal *goal, const fc_
     const double width = goal->relative ? goal->width / 6 : goal->width;
     if (!state->is_prepared && !state->is_unsuited &&
         goal->rival_work >= fourcolor__least_ball_work(state->task, true)) {
-        FC_TRY(prepare_if_suited(state, goal->rival_work));
+        FC_TRY(state->ground.host.across ? FOURCOLOR_OK : build_ground_if_suited(state));
+        FC_TRY(state->is_unsuited ? FOURCOLOR_OK : prepare(state, goal->rival_work));
         const bool has_biases = state->ground.to_sink && state->task->target_count > 0;
         FC_TRY(has_biases ? count_near_targets(state, width) : FOURCOLOR_OK);
     }

@@ -218,8 +218,7 @@ static fourcolor_status pass_walks(void *state, fc_answer *answer)
     self->records[self->next.order] = (record){isinf(width) ? FC_MOST_RUNGS + 1 : index + 1,
                                                1.05 * width * task->shards / rung->width};
     if (!isinf(width)) {
-        fc_narrow_ln(answer, bound.ln,
-                     width < fc_width(answer->ln) ? bound.estimate : answer->ln_estimate);
+        fc_offer_ln(answer, bound.ln, bound.estimate);
     }
     return status;
 }

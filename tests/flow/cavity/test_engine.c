@@ -18,17 +18,6 @@ static fourcolor_options *options_for(fourcolor_tolerance kind, double eps)
     return options;
 }
 
-static fourcolor_instance *pinned(const char *recipe, unsigned percent, uint64_t seed)
-{
-    edge_list graph = generate_edges(recipe);
-    fourcolor_instance *instance = edge_list_instance(&graph);
-    uint64_t *pins = generate_pins(&graph, FOURCOLOR_COLORINGS, FC_COLORS, percent, seed);
-    apply_restrictions(instance, pins);
-    free(pins);
-    edge_list_free(&graph);
-    return instance;
-}
-
 static fc_interval ln_of(const fourcolor_result *result)
 {
     return (fc_interval){fourcolor_result_ln_lower(result), fourcolor_result_ln_upper(result)};
@@ -72,7 +61,7 @@ static fourcolor_instance *random_instance(uint64_t *seed)
         char recipe[64];
         (void)snprintf(recipe, sizeof recipe, "%s %zu", FAMILIES[family],
                        random_below(seed, 1000000));
-        instance = pinned(recipe, (unsigned)random_below(seed, 25), random_bits(seed));
+        instance = generate_pinned(recipe, (unsigned)random_below(seed, 25), random_bits(seed));
     } else {
         const small_case small = random_case(SMALL_VERTICES, seed);
         instance = small_instance(&small);
@@ -133,7 +122,7 @@ static void threads_and_kernels_change_no_bit(void **state)
 {
     (void)state;
     enum { VERTICES = 1200 };
-    fourcolor_instance *instance = pinned("regular 1200 3 1", 5, 1);
+    fourcolor_instance *instance = generate_pinned("regular 1200 3 1", 5, 1);
     fourcolor_result *counts[2];
     fourcolor_result *marginals[2];
     for (unsigned i = 0; i < 2; i++) {

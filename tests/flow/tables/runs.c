@@ -52,17 +52,6 @@ static void assert_overlap(fc_interval a, fc_interval b)
     }
 }
 
-static fourcolor_instance *pinned(const char *recipe, unsigned pinned_percent)
-{
-    edge_list graph = generate_edges(recipe);
-    fourcolor_instance *instance = edge_list_instance(&graph);
-    uint64_t *allowed = generate_pins(&graph, FOURCOLOR_COLORINGS, 4, pinned_percent, 1);
-    apply_restrictions(instance, allowed);
-    free(allowed);
-    edge_list_free(&graph);
-    return instance;
-}
-
 static void check_small(const small_case *small, const fc_method *engine, double eps, int rounding)
 {
     const truth known = brute_force(small);
@@ -179,7 +168,7 @@ static void long_graphs(void **state)
                  {"subdivide 1 regular 30 3 1", 15},
                  {"tree 300 3 1", 10}};
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
-        fourcolor_instance *instance = pinned(CASES[i].recipe, CASES[i].pinned_percent);
+        fourcolor_instance *instance = generate_pinned(CASES[i].recipe, CASES[i].pinned_percent, 1);
         agree_with_exact(instance, 0.1);
         fourcolor_instance_free(instance);
     }
@@ -213,7 +202,7 @@ static void marginals_far_from_a_pin(void **state)
 static void marginals_in_little_memory(void **state)
 {
     (void)state;
-    fourcolor_instance *instance = pinned("shuffle 1 honeycomb 4 80", 1);
+    fourcolor_instance *instance = generate_pinned("shuffle 1 honeycomb 4 80", 1, 1);
     fourcolor_options *exact = exactly();
     fourcolor_options *options = forcing(&fourcolor__flow_whole, 0.1);
     fourcolor_result *known = fourcolor_result_new(NULL);
@@ -251,7 +240,7 @@ static void threads_and_kernels_change_nothing(void **state)
 {
     (void)state;
     for (size_t i = 0; i < 2 * (size_t)ENGINE_COUNT; i++) {
-        fourcolor_instance *instance = pinned("honeycomb 10 12", i % 2 ? 1 : 0);
+        fourcolor_instance *instance = generate_pinned("honeycomb 10 12", i % 2 ? 1 : 0, 1);
         const fc_interval alone = count_with(instance, forcing(ENGINES[i / 2], 0.1));
         fourcolor_options *options = forcing(ENGINES[i / 2], 0.1);
         assert_int_equal(fourcolor_options_set_threads(options, 3), FOURCOLOR_OK);
@@ -267,7 +256,7 @@ static void branches_change_nothing(void **state)
 {
     (void)state;
     for (unsigned percent = 0; percent <= 2; percent += 2) {
-        fourcolor_instance *instance = pinned("regular 60 3 1", percent);
+        fourcolor_instance *instance = generate_pinned("regular 60 3 1", percent, 1);
         const double eps = percent ? 1e-2 : 3e-3;
         const fc_interval alone = count_with(instance, forcing(&fourcolor__flow_whole, eps));
         fourcolor_options *options = forcing(&fourcolor__flow_whole, eps);
@@ -284,7 +273,7 @@ static void shards_merge(void **state)
 {
     (void)state;
     enum { SHARDS = 3 };
-    fourcolor_instance *instance = pinned("honeycomb 3 20", 2);
+    fourcolor_instance *instance = generate_pinned("honeycomb 3 20", 2, 1);
     fourcolor_result *result = fourcolor_result_new(NULL);
     fourcolor_merger *merger = fourcolor_merger_new(NULL);
     for (uint32_t shard = 0; shard < SHARDS; shard++) {
